@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from playwright.async_api import Page
 
 from visionqa.engine.browser.limits import refuse_huge_page
-from visionqa.engine.browser.probe import MEASURING, Probe, script
+from visionqa.engine.browser.probe import Probe
 from visionqa.engine.checks import registry
 from visionqa.engine.checks.covered_text import words_to_test
 from visionqa.engine.checks.report import run_checks
@@ -15,6 +15,7 @@ from visionqa.engine.findings import Defect
 from visionqa.engine.measure.capture import add_backdrop, add_clicks, add_covers, capture
 from visionqa.engine.measure.execution import Execution
 from visionqa.engine.measure.scene import Scene
+from visionqa.engine.page import source
 
 
 @dataclass
@@ -27,7 +28,7 @@ async def audit_page(page: Page, blocked: Collection[str] = ()) -> Audit:
     """Leaves the page as it found it. `blocked` are the requests that we kept it from making."""
     cdp = await page.context.new_cdp_session(page)
     probe = Probe(cdp)
-    await probe.evaluate(script(MEASURING))
+    await probe.evaluate(source(None))
     try:
         await refuse_huge_page(probe, page.url)
         await probe.call("steady", {"ignore": []}, slow=True)

@@ -4,19 +4,16 @@ import base64
 import json
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from pydantic import BaseModel
 
 from visionqa.engine.arms.control_arm import visiting_at_rest
 from visionqa.engine.arms.stylesheet import Stylesheet
 from visionqa.engine.browser import chromium
-from visionqa.engine.browser.probe import LONG_CALL_SECONDS, Probe, describe
-from visionqa.engine.errors import BrowserError
+from visionqa.engine.browser.probe import Probe
 from visionqa.engine.geometry import Box
 from visionqa.engine.trial import Site, Treatment
 
-COUNT = (Path(__file__).parent / "browser" / "page" / "count.js").read_text(encoding="utf-8")
 MAX_HEIGHT = 8_000
 QUERY = re.compile(
     r"""(?P<call>querySelector(?:All)?|waitForElement|observeSelector|getElementById|jQuery|\$)\(\s*"""
@@ -74,8 +71,5 @@ async def _count(probe: Probe, treatment: Treatment, *others: str) -> list[Match
         *(claim.selector for claim in treatment.expect),
         *others,
     ]
-    call = f"({COUNT})({json.dumps(treatment.code.css)}, {json.dumps(selectors)})"
-    reply = await probe.evaluate(call, LONG_CALL_SECONDS, returnByValue=True)
-    if "exceptionDetails" in reply:
-        raise BrowserError(f"The selectors could not be counted: {describe(reply['exceptionDetails'])}")
-    return [Match.model_validate(match) for match in reply["result"]["value"]]
+    matches = await probe.call("count", {"css": treatment.code.css, "selectors": selectors}, slow=True)
+    return [Match.model_validate(match) for match in matches]

@@ -2,33 +2,16 @@
 
 import asyncio
 import base64
-import json
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from playwright.async_api import CDPSession
 from playwright.async_api import Error as PlaywrightError
 
+from visionqa.engine import page
 from visionqa.engine.characters import read_json, without_halves
 from visionqa.engine.errors import BrowserError
 from visionqa.engine.geometry import Box
 
-MEASURING = ("dom", "identity", "steady", "words", "snapshot", "hits")
-# These must be in place before the page's own scripts run.
-WATCHING = (
-    "watch",
-    "clock",
-    "arrival",
-    "reveal",
-    "consent",
-    "variation",
-    "undone",
-    "early",
-    "claims",
-    "afterlife",
-    "tracking",
-)
 SHORT_CALL_SECONDS = 8  # such a call takes milliseconds, so a page that keeps it this long is stuck
 LONG_CALL_SECONDS = 90
 NAVIGATION_SIGNS = ("context was destroyed", "navigated or closed", "Cannot find context", "Cannot find default")
@@ -44,16 +27,6 @@ class Navigated(BrowserError):
         super().__init__("The page kept navigating away while it was being measured.")
 
 
-@cache
-def _joined(names: tuple[str, ...]) -> str:
-    return "\n".join((Path(__file__).parent / "page" / f"{name}.js").read_text(encoding="utf-8") for name in names)
-
-
-def script(names: tuple[str, ...], settings: dict[str, Any] | None = None) -> str:
-    export = "Object.defineProperty(window, '__visionqa', { value: api, configurable: true });"
-    return f"if (window === top) ((settings) => {{{_joined(names)}\n{export}}})({json.dumps(settings)});"
-
-
 class Probe:
     def __init__(self, cdp: CDPSession) -> None:
         self.cdp = cdp
@@ -63,11 +36,7 @@ class Probe:
         self._document = None
 
     async def call(self, name: str, argument: Any = None, *, slow: bool = False) -> Any:
-        # A document that we did not expect may be only half there, so nothing is run in it.
-        is_expected = "true" if self._document is None else f"performance.timeOrigin === {self._document}"
-        call = f"{is_expected} && window.__visionqa ? await __visionqa.{name}({json.dumps(argument)}) : null"
-        # One JSON string crosses the protocol many times faster than the objects that it describes.
-        expression = f"(async () => JSON.stringify([performance.timeOrigin, {call}]))()"
+        expression = page.expression(name, argument, self._document)
         reply = await self.evaluate(expression, LONG_CALL_SECONDS if slow else SHORT_CALL_SECONDS, awaitPromise=True)
         if "exceptionDetails" in reply:
             raise BrowserError(f"The page could not be measured: {describe(reply['exceptionDetails'])}")

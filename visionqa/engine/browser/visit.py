@@ -13,9 +13,10 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
+from visionqa.engine import page
 from visionqa.engine.browser import blocklist, chromium, limits, manners
 from visionqa.engine.browser.options import Viewport
-from visionqa.engine.browser.probe import MEASURING, WATCHING, Navigated, Probe, describe, script
+from visionqa.engine.browser.probe import Navigated, Probe, describe
 from visionqa.engine.browser.tab import Tab, open_tab, set_cookies
 from visionqa.engine.browser.tracking import count_events
 from visionqa.engine.browser.traffic import Traffic
@@ -273,7 +274,7 @@ async def _equip(visit: Visit) -> None:
         await set_cookies(tab.context, course.cookies, [course.url])
     # With steps, the same random numbers could give both arms the same id for their cart.
     seed = secrets.randbits(31) if site.steps else 1
-    source = script(MEASURING + WATCHING, {"date": course.date_ms, "early": site.early, "seed": seed})
+    source = page.source({"date": course.date_ms, "early": site.early, "seed": seed})
     await asyncio.gather(
         tab.cdp.send("Page.enable"),
         tab.cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": source}),

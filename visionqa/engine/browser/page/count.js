@@ -1,5 +1,5 @@
 // Counts the elements that each rule of a stylesheet, and each further selector, would reach in any state.
-(css, selectors) => {
+api.count = ({ css, selectors }) => {
   const MOST_BOXES = 50;
   const PASSING = /::[\w-]+(\([^)]*\))?|:(before|after|first-letter|first-line|hover|active|focus(-\w+)?|visited)(?![\w-])/g;
 
@@ -31,4 +31,4 @@
       return { selector, count: null, visible: 0, boxes: [] };
     }
   });
-}
+};
