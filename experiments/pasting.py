@@ -1,8 +1,6 @@
 """A variation's best code as files that are ready to paste into its platform."""
 
 import re
-from importlib.resources import files
-from textwrap import dedent
 from typing import Literal
 
 from django.http import Http404, HttpResponse
@@ -12,6 +10,7 @@ from django.utils.text import slugify
 from experiments.fields import PLATFORMS
 from experiments.models import VariationRun
 from experiments.spec import parse_values
+from visionqa.engine.arms.delivery import WAIT_FOR_ELEMENT
 from visionqa.reports.digest import label
 
 Language = Literal["css", "js"]
@@ -46,7 +45,4 @@ def _with_helper(js: str) -> str:
     """No platform has our global `waitForElement`, so code that calls it takes along the very one that was checked."""
     if not re.search(r"(?:(?<![\w$.])|\bwindow\.)waitForElement\b", js):
         return js
-    script = files("visionqa.engine.browser").joinpath("page/variation.js").read_text("utf-8")
-    start = script.index("  window.waitForElement ??=")
-    end = script.index("\n};", start)
-    return f"{dedent(script[start:end])}\n{js}"
+    return f"{WAIT_FOR_ELEMENT}{js}"

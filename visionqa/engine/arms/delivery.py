@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from visionqa.engine.arms import platforms
@@ -10,6 +11,8 @@ from visionqa.engine.browser.probe import describe
 from visionqa.engine.browser.visit import VARIATION_SCRIPT, Course, PageError, Visit
 from visionqa.engine.errors import BrowserError
 from visionqa.engine.trial import Code, Site, Treatment
+
+WAIT_FOR_ELEMENT = Path(__file__).with_name("wait_for_element.js").read_text(encoding="utf-8")
 
 
 class Delivery:
@@ -55,6 +58,7 @@ class SettledInjection(Delivery):
     async def deliver(self, visit: Visit) -> None:
         self.dropped_css = await self.sheet.dropped(visit.probe)
         await visit.probe.call("applyCss", self._options())
+        await visit.probe.evaluate(WAIT_FOR_ELEMENT)
         if helpers := platforms.helpers(self.site.platform):
             await visit.probe.evaluate(helpers)
         await self.run_script(visit)
@@ -104,6 +108,7 @@ class EarlyInjection(SettledInjection):
         opening = f"window.__visionqa?.atStart({json.dumps(self._options())}, async () => {{"
         visit.patient, visit.tab.interceptor.marks_documents = False, True
         for source in (
+            WAIT_FOR_ELEMENT,
             platforms.helpers(self.site.platform),
             f"{opening}}})" if details else self._script(opening, "})"),
         ):
