@@ -8,8 +8,9 @@ from typing import Any
 from visionqa.engine.arms import platforms
 from visionqa.engine.arms.stylesheet import Stylesheet
 from visionqa.engine.browser.probe import describe
-from visionqa.engine.browser.visit import VARIATION_SCRIPT, Course, PageError, Visit
+from visionqa.engine.browser.visit import VARIATION_SCRIPT, Course, Visit
 from visionqa.engine.errors import BrowserError
+from visionqa.engine.observed import PageError
 from visionqa.engine.trial import Code, Site, Treatment
 
 WAIT_FOR_ELEMENT = Path(__file__).with_name("wait_for_element.js").read_text(encoding="utf-8")

@@ -11,13 +11,14 @@ from visionqa.engine.browser.limits import MOST_CLAIMED_ELEMENTS
 from visionqa.engine.browser.probe import Hung, Navigated
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.browser.traffic import shape
-from visionqa.engine.browser.visit import FIRST_MS, PageError, Visit, visiting
+from visionqa.engine.browser.visit import FIRST_MS, Visit, visiting
 from visionqa.engine.checks.covered_text import words_to_test
 from visionqa.engine.control import Baseline
 from visionqa.engine.measure.capture import add_backdrop, add_clicks, add_covers, capture
 from visionqa.engine.measure.execution import Execution, FailedStep, Survivor
 from visionqa.engine.measure.noise import Signatures, read_signatures
 from visionqa.engine.measure.scene import Scene
+from visionqa.engine.observed import PageError
 from visionqa.engine.trial import Site, Treatment
 
 

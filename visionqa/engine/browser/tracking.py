@@ -7,8 +7,9 @@ from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from visionqa.engine.browser import blocklist
-from visionqa.engine.browser.traffic import Exchange, shape
+from visionqa.engine.browser.traffic import shape
 from visionqa.engine.characters import read_json, without_halves
+from visionqa.engine.observed import Exchange
 
 EVENT_KEYS = ("en", "ev", "ea", "e_a", "event", "event_name", "event_type", "pev2", "name", "n", "t", "type")
 # These go by time, scrolling or the test itself, so they differ between any two visits.

@@ -4,11 +4,12 @@ import asyncio
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
 from playwright.async_api import CDPSession
+
+from visionqa.engine.observed import Exchange
 
 ENDLESS_TYPES = {"Media", "EventSource", "WebSocket", "Ping", "Prefetch", "CSPViolationReport", "Other"}
 
@@ -17,15 +18,6 @@ def shape(url: str) -> str:
     """An address without the parts that change between loads, such as cache-busting numbers."""
     parts = urlsplit(url)
     return parts.netloc + re.sub(r"[0-9a-f]{8,}|\d{5,}", "#", parts.path)
-
-
-@dataclass
-class Exchange:
-    url: str
-    kind: str
-    failure: str = ""  # such as "HTTP 404"
-    finished: bool = False
-    body: str = ""
 
 
 class Traffic:

@@ -21,6 +21,7 @@ from visionqa.engine.browser.tab import Tab, open_tab, set_cookies
 from visionqa.engine.browser.tracking import count_events
 from visionqa.engine.browser.traffic import Traffic
 from visionqa.engine.errors import BrowserError
+from visionqa.engine.observed import PageError
 from visionqa.engine.trial import Site
 
 FIRST_MS = 250  # of the page's clock, before anything is expected of it
@@ -54,17 +55,6 @@ class Course:
     date_ms: float  # the date that the page sees
     cookies: dict[str, str] = field(default_factory=dict)  # that force an arm
     live: bool = False  # the testing platform's snippet is let through
-
-
-@dataclass
-class PageError:
-    message: str
-    line: int | None = None  # in the variation's script, if that is where it was thrown
-
-    @property
-    def shape(self) -> str:
-        """The same for one error in any load."""
-        return re.sub(r"\d+", "#", self.message)
 
 
 class Visit:

@@ -4,8 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from visionqa.engine.browser.traffic import Exchange
-from visionqa.engine.browser.visit import PageError
+from visionqa.engine.observed import Exchange, PageError
 from visionqa.engine.steps import Step
 from visionqa.engine.trial import Code, Frame
 

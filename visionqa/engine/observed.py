@@ -1,0 +1,24 @@
+"""What a page was seen to do, as plain data that says nothing of which browser saw it."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass
+class PageError:
+    message: str
+    line: int | None = None  # in the variation's script, if that is where it was thrown
+
+    @property
+    def shape(self) -> str:
+        """The same for one error in any load."""
+        return re.sub(r"\d+", "#", self.message)
+
+
+@dataclass
+class Exchange:
+    url: str
+    kind: str
+    failure: str = ""  # such as "HTTP 404"
+    finished: bool = False
+    body: str = ""
