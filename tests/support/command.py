@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from visionqa.engine.browser import chromium
+from visionqa.engine.browser import launching
 
 PATIENCE_SECONDS = 120
 PROGRAM = Path(sys.executable).with_name("visionqa")
@@ -95,7 +95,7 @@ class Server(Api):
         expect.set_options(timeout=PATIENCE_SECONDS * 1000)
         faults = []
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=chromium.find_binary(), args=chromium.FLAGS)
+            browser = playwright.chromium.launch(executable_path=launching.find_binary(), args=launching.FLAGS)
             page = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
             page.context.on("weberror", lambda error: faults.append(error.error))
             page.context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))

@@ -6,11 +6,6 @@ import click
 
 from visionqa.cli import running, startup
 
-INSTALL_CHROMIUM = (
-    "Install one with `sudo apt-get install chromium-headless-shell` (Debian) or "
-    f"`{sys.executable} -m playwright install --with-deps --only-shell chromium`, or set VISIONQA_CHROMIUM to its path."
-)
-
 
 class Fault(Exception):
     """Runs cannot work until this is mended. The message says how."""
@@ -44,7 +39,7 @@ def command() -> None:
 
 
 def _browser() -> str:
-    from visionqa.engine.browser import chromium
+    from visionqa.engine.browser import chromium, launching
     from visionqa.engine.errors import BrowserError
 
     async def version() -> str:
@@ -53,9 +48,9 @@ def _browser() -> str:
         return browser.version
 
     try:
-        return f"Chromium {chromium.run(version())}, at {chromium.find_binary() or 'the path that Playwright chose'}"
+        return f"Chromium {chromium.run(version())}, {launching.describe()}"
     except BrowserError as error:
-        raise Fault(f"{str(error).partition(' Run `visionqa doctor`')[0]} {INSTALL_CHROMIUM}") from error
+        raise Fault(str(error)) from error
 
 
 def _database() -> str:

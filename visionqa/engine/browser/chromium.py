@@ -7,7 +7,6 @@ import asyncio
 import atexit
 import concurrent.futures
 import os
-import shutil
 import signal
 import threading
 from collections.abc import Callable, Coroutine
@@ -17,43 +16,20 @@ from typing import Any, TypeVar
 from playwright.async_api import Browser, CDPSession, Playwright, async_playwright
 from playwright.async_api import Error as PlaywrightError
 
+from visionqa.engine.browser.launching import launch
 from visionqa.engine.errors import BrowserError, BrowserLost, Cancelled
 
 T = TypeVar("T")
 
-# The headless shell comes first because it opens contexts two to three times faster.
-BINARIES = ("chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser")
-FLAGS = (
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--disable-lcd-text",  # coloured fringes on glyphs would be measured as ink
-    "--disable-site-isolation-trials",  # keeps frames in reach of their page's request rules
-    # A replayed document has no address, so Chromium would keep a local site from its own local assets.
-    "--ip-address-space-overrides=0.0.0.0/0=public,[::]/0=public",
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-)
 CANCEL_POLL_SECONDS = 0.25
 MOST_PAGES_AT_ONCE = 4
 PULSE_SECONDS = 1
 FROZEN_SECONDS = 30
 
 
-def find_binary() -> str | None:
-    """The Chromium to start, or None for Playwright's own."""
-    return os.environ.get("VISIONQA_CHROMIUM") or next(filter(None, map(shutil.which, BINARIES)), None)
-
-
 def reason(error: PlaywrightError) -> str:
     """Playwright's message without the name of the call and its log."""
     return error.message.partition("\n")[0].split(": ", 1)[-1]
-
-
-def is_sandboxed() -> bool:
-    """Chromium has no sandbox for root, nor where the kernel withholds user namespaces."""
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    return not is_root and os.environ.get("VISIONQA_CHROMIUM_SANDBOX", "").lower() != "off"
 
 
 class _Runtime:
@@ -73,14 +49,7 @@ class _Runtime:
             if self._browser is None:
                 await self._stop_driver()  # it may be what died
                 self._playwright = await async_playwright().start()
-                try:
-                    browser = await self._playwright.chromium.launch(
-                        executable_path=find_binary(), args=FLAGS, chromium_sandbox=is_sandboxed(), handle_sigint=False
-                    )
-                except PlaywrightError as error:
-                    raise BrowserError(
-                        f"Chromium did not start: {reason(error)}. Run `visionqa doctor` to see how to mend it."
-                    ) from error
+                browser = await launch(self._playwright)
                 self._pulse = await browser.new_browser_cdp_session()
                 processes = (await self._pulse.send("SystemInfo.getProcessInfo"))["processInfo"]
                 pid = next(process["id"] for process in processes if process["type"] == "browser")
