@@ -19,6 +19,14 @@ def unwrap(css: str, js: str) -> Code:
     return Code(**{kind: "\n".join(text for of, text in pieces if of == kind and text) for kind in ("css", "js")})
 
 
+def is_blank(text: str) -> bool:
+    """Nothing but wrapping, if that."""
+    try:
+        return unwrap(text, "") == Code()
+    except ValueError:
+        return False
+
+
 def _pieces(text: str, language: str) -> list[tuple[str, str]]:
     text = text.replace("\r\n", "\n").lstrip("\ufeff").strip()
     pieces, position = [], 0

@@ -13,6 +13,7 @@ from experiments.spec import limits
 from experiments.spec.document import read_document
 from experiments.spec.errors import Location, Problem, SpecError, explain
 from experiments.spec.models import ExperimentSpec
+from experiments.spec.pasted import is_blank
 
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 
@@ -79,13 +80,18 @@ def _decode(data: bytes, name: str, location: Location) -> str:
 
 def _include(holder: Any, key: str, folder: Path, location: Location, parse: Callable[[str], Any]) -> None:
     """Put the content of the file that `<key>_file` names in `key`."""
-    name = holder.pop(f"{key}_file", None) if isinstance(holder, dict) else None
-    if not name:
+    if not isinstance(holder, dict) or f"{key}_file" not in holder:
         return
-    location = (*location, f"{key}_file")
+    name, location = holder.pop(f"{key}_file"), (*location, f"{key}_file")
+    if not name:
+        if holder.get(key):
+            return
+        raise SpecError(Problem(location, "names no file. Give its path, or leave the key out"))
     if holder.get(key):
         raise SpecError(Problem(location, f"give either {key} or {key}_file, not both"))
     text = _read(folder / str(name).strip().replace("\\", "/"), location)
+    if is_blank(text):
+        raise SpecError(Problem(location, f"{name} is empty. Put its content in it, or leave the key out"))
     try:
         holder[key] = parse(text)
     except (ValueError, RecursionError) as error:

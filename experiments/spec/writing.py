@@ -1,5 +1,8 @@
 """An experiment as a file again."""
 
+import re
+import sys
+
 import yaml
 
 from experiments.spec.models import ExperimentSpec
@@ -7,8 +10,13 @@ from visionqa.engine.browser.values import viewport_text
 
 
 class _Dumper(yaml.SafeDumper):
+    # Other characters are written by number, since the reader refuses escapes that look like CSS's own.
+    ESCAPE_REPLACEMENTS = {"\n": "n", "\r": "r", "\t": "t", '"': '"', "\\": "\\"}
+
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", data, style="|" if "\n" in data else None)
+        has_other_breaks = re.search("[\x85\u2028\u2029]", data)  # which YAML would read as \n
+        style = '"' if has_other_breaks else "|" if "\n" in data else None
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
@@ -23,4 +31,4 @@ def dump_yaml(spec: ExperimentSpec) -> str:
             {step.action: step.target} | ({"text": step.text} if step.text else {}) for step in spec.steps
         ]
     ordered = head | {key: value for key, value in values.items() if key not in head}
-    return yaml.dump(ordered, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+    return yaml.dump(ordered, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize)

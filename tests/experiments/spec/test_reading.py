@@ -113,7 +113,7 @@ BAD = [
     (CLEAN + "    js_file: a.js", r"js_file: works only in a file"),
     (CLEAN + "    js: <script src='a.js'></script>", r"\.js: <script src> is not loaded"),
     (CLEAN + "access:\n  username: ${HOME}", "access.username: .*works only in a file"),
-    (CLEAN + 'ignore: ["a\\0"]', "ignore: contains a NUL"),
+    (CLEAN + 'ignore: ["a\\u0000"]', "ignore: contains a NUL"),
     (CLEAN + "budget_usd: nan", "budget_usd"),
     (CLEAN + "max_iterations: 0", "max_iterations: must be greater"),
     (CLEAN + "---\n" + CLEAN, "second document"),
