@@ -2,8 +2,11 @@
 
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 import click
+
+from visionqa.cli import startup
 
 COMMANDS = [
     "serve",
@@ -32,6 +35,10 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = import_module(module).command
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with startup.reporting_faults():
+            return super().invoke(ctx)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from visionqa.cli.startup import BadInput, CouldNotCheck, interrupt_on_signals
+from visionqa.cli.startup import NO_ROOM, BadInput, CouldNotCheck, full_disk, interrupt_on_signals
 
 if TYPE_CHECKING:
     from visionqa.runs.models import Run
@@ -27,6 +27,8 @@ class OutputPath(click.Path):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
+            if error.errno in NO_ROOM:
+                raise
             self.fail(f"the folder {path.parent} cannot be made: {error.strerror}", param, ctx)
         if not path.exists() and not os.access(path.parent, os.W_OK):
             self.fail(f"the folder {path.parent} is not writable", param, ctx)
@@ -36,14 +38,13 @@ class OutputPath(click.Path):
 def follow(run: "Run") -> "Run":
     """Does an inline run and returns it closed. Progress goes to standard error."""
     from visionqa.engine import guard
-    from visionqa.runs.work import DATABASE_FAULTS
 
     guard.configure(is_command=True)
     interrupt_on_signals()  # a CI job that is stopped cancels its run
-    try:
-        return _finish_with_progress(run)
-    except DATABASE_FAULTS as error:
-        raise CouldNotCheck(f"The database failed: {error}") from error
+    run = _finish_with_progress(run)
+    if run.status == "ERROR" and (cause := full_disk()):
+        click.echo(cause, err=True)
+    return run
 
 
 def _finish_with_progress(run: "Run") -> "Run":
@@ -88,4 +89,5 @@ def write(path: Path, content: bytes) -> None:
     try:
         path.write_bytes(content)
     except OSError as error:
-        raise BadInput(f"{path} cannot be written: {error.strerror}") from error
+        failure = CouldNotCheck if error.errno in NO_ROOM else BadInput
+        raise failure(f"{path} cannot be written: {error.strerror}") from error

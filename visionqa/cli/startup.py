@@ -1,11 +1,20 @@
 """What every command does first, and how it reports that it cannot."""
 
+import errno
 import os
+import shutil
 import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any
 
 import click
 
 DEFAULT_PORT = 8000
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+LEAST_FREE_BYTES = 1 << 20
 
 
 class BadInput(click.ClickException):
@@ -14,6 +23,51 @@ class BadInput(click.ClickException):
 
 class CouldNotCheck(click.ClickException):
     exit_code = 3
+
+    def show(self, file: IO[Any] | None = None) -> None:
+        """If the output is on the full disk too, the exit code is all that can be told."""
+        with suppress(OSError):
+            super().show(file)
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # Python would fail at it again as it exits, and give the code 120
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+@contextmanager
+def reporting_faults() -> Iterator[None]:
+    """Python's exit code for an exception is 1, which CI would take for a defect in the page."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise could_not(error, f"A file could not be read or written: {error}.") from error
+    except Exception as error:
+        from django.db import InterfaceError, OperationalError
+
+        if not isinstance(error, OperationalError | InterfaceError):
+            raise
+        raise could_not(error, f"The database failed: {error}") from error
+
+
+def could_not(error: Exception, otherwise: str) -> CouldNotCheck:
+    return CouldNotCheck(
+        full_disk()
+        or (f"{otherwise} The disk is full. Free some space." if getattr(error, "errno", 0) in NO_ROOM else otherwise)
+    )
+
+
+def full_disk() -> str:
+    """Says so if one is. SQLite and the browser report it as other faults, such as "unable to open database file"."""
+    from visionqa.datadir import data_dir
+
+    for folder, setting in ((data_dir, "VISIONQA_DATA_DIR"), (tempfile.gettempdir, "TMPDIR")):
+        with suppress(OSError):
+            if shutil.disk_usage(folder()).free < LEAST_FREE_BYTES:
+                return f"The disk that holds {folder()} is full. Free some space, or set {setting} to another folder."
+    return ""
 
 
 def set_up(pages: bool = False, migrate: bool = True) -> None:
@@ -33,9 +87,9 @@ def set_up(pages: bool = False, migrate: bool = True) -> None:
     except ImproperlyConfigured as error:
         raise BadInput(str(error)) from error
     except OSError as error:
-        raise CouldNotCheck(f"The data folder cannot be used: {error}. Set VISIONQA_DATA_DIR to another.") from error
+        raise could_not(error, f"The data folder cannot be used: {error}. Set VISIONQA_DATA_DIR to another.") from error
     except OperationalError as error:
-        raise CouldNotCheck(f"The database cannot be used: {error}. Start it, or mend DATABASE_URL.") from error
+        raise could_not(error, f"The database cannot be used: {error}. Start it, or mend DATABASE_URL.") from error
 
 
 def interrupt_on_signals() -> None:
