@@ -7,6 +7,7 @@ from typing import Any
 
 import tinycss2
 
+from visionqa.engine.arms.unclosed import unclosed
 from visionqa.engine.browser.probe import Probe
 
 # Written for other browsers, and meant to be dropped by this one.
@@ -26,6 +27,8 @@ class Stylesheet:
     def parse(cls, css: str) -> "Stylesheet":
         sheet = cls()
         sheet._read(tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True), "")
+        if cause := unclosed(css):  # what else is unreadable may only follow from it
+            return cls(imports=sheet.imports, unreadable=[("", cause)])
         return sheet
 
     def _read(self, items: list[Any], selector: str) -> None:
