@@ -13,17 +13,15 @@ from visionqa.runs.models import Event
 
 def test_embedded_to_postgresql_and_s3_and_back(facts, install, s3, tmp_path):
     there, back = tmp_path / "there.zip", tmp_path / "back.zip"
-    backup.write(there)
-    expected = contents(there)
     # SQLite takes text of any length.
     event = Event.objects.first()
     Event.objects.filter(pk=event.pk).update(kind=event.kind.ljust(30) + "too long")
     backup.write(there)
-    rows = expected["tables/runs.event.jsonl"]
-    next(row for row in rows if row[0] == event.pk)[rows[0].index("kind")] = event.kind.ljust(30)
+    expected = contents(there)
+    assert "too long" in str(expected["tables/runs.event.jsonl"])
 
     with Postgres() as postgres:
-        install.env |= s3.env | {"DATABASE_URL": postgres.url}
+        install.env |= s3.env | {"DATABASE_URL": postgres.url, "VISIONQA_RETENTION_DAYS": "90"}
         done = install.run("restore", there)
         assert (done.returncode, "Restored 4 runs" in done.stdout) == (0, True), done.stderr
         assert "encryption key is not the one" in done.stderr

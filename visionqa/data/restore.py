@@ -15,6 +15,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from experiments import showcase
 from visionqa.data import archive, tables
 from visionqa.data.archive import Damaged, Manifest, Newer, Refused
 from visionqa.database import lock
@@ -50,7 +51,8 @@ def load(path: Path, *, replace: bool = False) -> Restored:
             _load_tables(file, manifest)
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
             cancelled = _cancel_open_runs()
-        with suppress(OSError):  # the restore has been done, and these only take up room
+        with suppress(OSError):  # the restore has been done
+            showcase.note_restored()
             for name in replaced - _image_names():
                 files.delete_image(name)
     return Restored(manifest, _opens(manifest.key_check), cancelled)
@@ -94,6 +96,10 @@ def _load_tables(file: ZipFile, manifest: Manifest) -> None:
     models = tables.models_at(MigrationLoader(None), manifest.migrations)
     connection.check_constraints()  # also defers those that a migration has left immediate, on PostgreSQL
     try:
+        if connection.vendor == "postgresql":  # first, since it alters no table whose rows wait to be checked
+            for label in manifest.rows:
+                with file.open(archive.table_member(label)) as member:
+                    tables.widen(models[label], member)
         for label, count in manifest.rows.items():
             with file.open(archive.table_member(label)) as member:
                 if (loaded := tables.load(models[label], member)) != count:

@@ -5,7 +5,7 @@ Django's own `dumpdata` knows only today's, and rounds times to the millisecond.
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import islice
 from typing import IO, Any
@@ -55,19 +55,35 @@ def dump(model: type[Model], file: IO[bytes]) -> int:
 
 
 def load(model: type[Model], file: IO[bytes]) -> int:
-    lines, count = map(json.loads, iter(lambda: file.readline(MOST_BYTES), b"")), 0
-    by_column = {field.attname: field for field in model._meta.concrete_fields}
-    fields = [by_column[column] for column in next(lines, [])]
+    (fields, lines), count = _read(model, file), 0
     for field in fields:
         if isinstance(field, DateTimeField):
             field.auto_now = field.auto_now_add = False  # or the row would be stamped with the time of loading
     rows = (
-        model(**{field.attname: _value(field, value) for field, value in zip(fields, line, strict=True)})
+        model(**{field.attname: field.to_python(value) for field, value in zip(fields, line, strict=True)})
         for line in lines
     )
     while batch := list(islice(rows, BATCH)):
         count += len(model._base_manager.bulk_create(batch))
     return count
+
+
+def widen(model: type[Model], file: IO[bytes]) -> None:
+    """SQLite holds text to no length, and PostgreSQL does. Lifts the limit of each column that the rows exceed."""
+    fields, lines = _read(model, file)
+    for line in lines:
+        for field, value in zip(fields, line, strict=True):
+            if isinstance(field, CharField) and field.max_length and len(value or "") > field.max_length:
+                field.max_length = None
+                table, column = map(connection.ops.quote_name, (model._meta.db_table, str(field.column)))
+                with connection.cursor() as cursor:
+                    cursor.execute(f"ALTER TABLE {table} ALTER COLUMN {column} TYPE varchar")
+
+
+def _read(model: type[Model], file: IO[bytes]) -> tuple[list["Field[Any, Any]"], Iterator[Any]]:
+    lines = map(json.loads, iter(lambda: file.readline(MOST_BYTES), b""))
+    by_column = {field.attname: field for field in model._meta.concrete_fields}
+    return [by_column[column] for column in next(lines, [])], lines
 
 
 def _line(values: Iterable[object]) -> bytes:
@@ -80,9 +96,3 @@ def _text(value: object) -> str:
     if isinstance(value, datetime | UUID):
         return str(value)
     raise TypeError(f"A backup cannot hold a {type(value).__name__}")
-
-
-def _value(field: "Field[Any, Any]", value: Any) -> Any:
-    if isinstance(field, CharField) and value and connection.vendor != "sqlite":
-        return value[: field.max_length]  # SQLite holds text to no length, and PostgreSQL would refuse the whole backup
-    return field.to_python(value)
