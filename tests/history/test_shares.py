@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from experiments.qa.results import Stop
 from tests.history.support import check, crawl, defect, iteration
 from visionqa.engine.images import encode, swatch
 from visionqa.runs import files
@@ -65,3 +66,31 @@ def test_a_link_can_be_revoked_after_the_encryption_key_has_changed(experiment, 
     assert "the encryption key has changed" in signed_in.get(f"/runs/{run.pk}/share/").text
     signed_in.post(f"/shares/{run.shares.get().pk}/revoke/")
     assert Client().get(url).status_code == 404
+
+
+@pytest.mark.parametrize(("body", "days"), [("", 29), ({"label": "Client"}, 29), ({"expires_in_days": None}, None)])
+def test_a_link_from_the_api_expires_unless_told_not_to(experiment, client, api_key, body, days):
+    run = check(experiment)
+    client.post(f"/api/v1/runs/{run.pk}/shares", body, "application/json", headers=api_key)
+    expires_at = run.shares.get().expires_at
+    assert (expires_at and (expires_at - timezone.now()).days) == days
+
+
+@pytest.mark.parametrize("reason", ["budget", "error"])
+def test_a_link_does_not_say_why_something_failed(run, signed_in, reason):
+    said = 'The project\'s <monthly> "limit" of $4,321.00 at `gpu_1` é\nwould not cover it.'
+    if run.kind == "crawls":
+        run.crawl.stop_reason = reason
+        run.crawl.remarks = [said if reason == "budget" else f"The rules went on where the model failed. {said}"]
+        run.crawl.save()
+    else:
+        row, stop = run.variation_runs.get(), Stop(reason=reason, message=said)
+        row.iterations.update(data=iteration(defect(), stop=stop, reasoning=said).model_dump(mode="json"))
+        row.end(stop)
+    run.error = "A file could not be written in /srv/4,321/."
+    run.save()
+    assert "$4,321" in signed_in.get(run.get_absolute_url()).text
+    url = signed_in.post(f"/runs/{run.pk}/share/", follow=True).context["page"][0].get_absolute_url()
+    shown = {end: Client().get(url + end) for end in ("", "report.html", "report.md", "report.csv", "report.json")}
+    assert [end for end, each in shown.items() if "4,321" in each.text or "too faint" not in each.text] == []
+    assert "could not be finished" in shown["report.json"].json()["error"]

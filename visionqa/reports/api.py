@@ -19,12 +19,12 @@ router = Router()
 
 
 class ShareIn(Body):
-    expires_in_days: float | None = Field(None, gt=0, le=shares.MOST_DAYS, description="Left out, it never expires")
+    expires_in_days: float | None = Field(shares.USUAL_DAYS, gt=0, le=shares.MOST_DAYS, description="Null for never")
     label: str = Field("", max_length=100, pattern=r"^[^\x00]*$")
     can_sign_off: bool = Field(False, description="Whether its holder may approve, or ask for changes")
 
 
-LASTING = ShareIn(expires_in_days=None, label="", can_sign_off=False)  # for a request with no body
+USUAL = ShareIn(expires_in_days=shares.USUAL_DAYS, label="", can_sign_off=False)  # for a request with no body
 
 
 class ShareOut(Schema):
@@ -66,7 +66,7 @@ class DeliveryOut(Schema):
 
 
 @router.post("/runs/{uuid:run_id}/shares", response=ShareOut)
-def share_run(request: HttpRequest, run_id: UUID, body: ShareIn = LASTING) -> Share:
+def share_run(request: HttpRequest, run_id: UUID, body: ShareIn = USUAL) -> Share:
     """Makes a link that shows the run to anyone who has it."""
     actor = access.actor_of(request)
     run = access.get(actor, Run.objects.all(), Role.EDITOR, pk=run_id)

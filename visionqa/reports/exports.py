@@ -34,16 +34,17 @@ FORMATS = {
 }
 
 
-def _json_without_cost(run: Run, _url: str) -> str:
-    return json.dumps({key: value for key, value in kinds.result(run).items() if key != "cost_usd"}, indent=2)
+def _public_json(run: Run, _url: str) -> str:
+    result = {key: value for key, value in kinds.result(run).items() if key != "cost_usd"}
+    return json.dumps(result | {"waiting": None}, indent=2)
 
 
-# What a run cost is the project's own business, and a PDF takes a turn of its browser.
+# What a run cost and the state of the workers are the project's own business, and a PDF takes a turn of its browser.
 PUBLIC_FORMATS = {
     "html": replace(FORMATS["html"], render=lambda run, _: report.render(run, is_shared=True)),
     "md": replace(FORMATS["md"], render=partial(markdown.render, is_shared=True)),
     "csv": FORMATS["csv"],
-    "json": replace(FORMATS["json"], render=_json_without_cost),
+    "json": replace(FORMATS["json"], render=_public_json),
 }
 
 

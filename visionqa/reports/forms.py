@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 
+from visionqa.reports.shares import USUAL_DAYS
 from visionqa.runs.kinds import SignOff
 
 REORDERING = {"LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI"}  # would scramble the words after a name
@@ -12,8 +13,8 @@ class ShareForm(forms.Form):
     label = forms.CharField(label="Who is it for?", max_length=100, required=False)
     days = forms.TypedChoiceField(
         label="Expires",
-        choices=[(1, "In a day"), (7, "In a week"), (30, "In 30 days"), ("", "Never")],
-        initial=30,
+        choices=[(1, "In a day"), (7, "In a week"), (USUAL_DAYS, f"In {USUAL_DAYS} days"), ("", "Never")],
+        initial=USUAL_DAYS,
         coerce=int,
         empty_value=None,
         required=False,

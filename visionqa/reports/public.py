@@ -16,6 +16,7 @@ from visionqa.projects.links import absolute_url
 from visionqa.reports import exports, shares
 from visionqa.reports.forms import SignOffForm
 from visionqa.reports.models import Share
+from visionqa.reports.withholding import without_failures
 from visionqa.runs import files, kinds
 
 
@@ -60,7 +61,8 @@ def report(request: HttpRequest, share: Share) -> HttpResponse:
     }
     if share.can_sign_off:
         context |= {"sign_off": form, "csrf_token": get_token(request)}
-    return HttpResponse(render_to_string("reports/shared.html", context), status=400 if form.errors else 200)
+    page = without_failures(share.run, render_to_string("reports/shared.html", context))
+    return HttpResponse(page, status=400 if form.errors else 200)
 
 
 @require_safe
@@ -78,7 +80,9 @@ def image(request: HttpRequest, share: Share, name: str) -> HttpResponse:
 @by_token
 def export(request: HttpRequest, share: Share, extension: str) -> HttpResponse:
     url = absolute_url(request, share.get_absolute_url())
-    return exports.download(share.run, extension, url, exports.PUBLIC_FORMATS)
+    response = exports.download(share.run, extension, url, exports.PUBLIC_FORMATS)
+    response.content = without_failures(share.run, response.text)
+    return response
 
 
 def _gone() -> HttpResponse:

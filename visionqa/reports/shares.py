@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from visionqa.projects import access, accounts
@@ -13,11 +13,12 @@ from visionqa.reports.models import Share
 from visionqa.runs.kinds import kind_of
 from visionqa.runs.models import Run
 
+USUAL_DAYS = 30
 MOST_DAYS = 3650
 
 
 def create(
-    run: Run, actor: access.Actor, *, days: float | None = None, label: str = "", can_sign_off: bool = False
+    run: Run, actor: access.Actor, *, days: float | None = USUAL_DAYS, label: str = "", can_sign_off: bool = False
 ) -> Share:
     if can_sign_off and not kind_of(run).sign_off:
         raise ValidationError({"can_sign_off": "Only an experiment's run can be signed off."})
@@ -36,7 +37,10 @@ def revoke(share: Share) -> None:
     Share.objects.filter(pk=share.pk, revoked_at=None).update(revoked_at=timezone.now())
 
 
+def active() -> QuerySet[Share]:
+    return Share.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), revoked_at=None)
+
+
 def find(token: str) -> Share | None:
     """Only one that is active."""
-    active = Share.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), revoked_at=None)
-    return active.select_related("run").filter(digest=accounts.digest(token)).first()
+    return active().select_related("run").filter(digest=accounts.digest(token)).first()
