@@ -141,7 +141,7 @@ if env.str("VISIONQA_S3_BUCKET", ""):
             "secret_key": env.str("VISIONQA_S3_SECRET_KEY", "") or None,
         },
     }
-_retention_days = env.str("VISIONQA_RETENTION_DAYS", "").strip() or "90"
+_retention_days = env.str("VISIONQA_RETENTION_DAYS", "").strip() or "0"
 if not _retention_days.isdecimal() or int(_retention_days) > 36500:
     raise ImproperlyConfigured("VISIONQA_RETENTION_DAYS: must be a whole number up to 36500, or 0 to keep everything")
 RETENTION_DAYS = int(_retention_days)

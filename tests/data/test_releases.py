@@ -22,7 +22,6 @@ def only_as_in(earlier, now):
 def test_the_data_of_a_release_opens_whole(install, tmp_path, name, form):
     release = Release(name)
     facts = release.facts
-    install.env["VISIONQA_RETENTION_DAYS"] = "0"
     if form == "folder":
         release.unpack(tmp_path / "data")
     else:

@@ -24,6 +24,11 @@ def ago(days):
     return timezone.now() - timedelta(days=days)
 
 
+@pytest.fixture(autouse=True)
+def ninety_days(settings):
+    settings.RETENTION_DAYS = 90
+
+
 def without_pictures():
     return {str(run.pk) for run in Run.objects.exclude(images_removed_at=None)}
 
@@ -118,6 +123,8 @@ def test_the_command_has_a_dry_run(install, release, tmp_path):
     with closing(sqlite3.connect(tmp_path / "data/visionqa.sqlite3")) as database, database:
         database.execute("UPDATE runs_run SET finished_at = '2020-01-01 00:00:00'")
     before = stored(tmp_path / "data/files")
+    assert install.run("prune").stdout.startswith("Screenshots are kept.")
+    install.env["VISIONQA_RETENTION_DAYS"] = "90"
     planned = install.run("prune", "--dry-run").stdout
     assert planned.startswith("Would remove the screenshots of 2 runs older than 90 days: ")
     assert stored(tmp_path / "data/files") == before

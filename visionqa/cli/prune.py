@@ -22,7 +22,7 @@ def command(dry_run: bool) -> None:
             f"{counted(settings.RETENTION_DAYS, 'day')}: {counted(shots.files, 'file')}, {upkeep.size(shots.bytes)}."
         )
     else:
-        click.echo("Screenshots are kept for ever, since VISIONQA_RETENTION_DAYS is 0.")
+        click.echo("Screenshots are kept. Set VISIONQA_RETENTION_DAYS to remove old ones.")
     for name, count in pruned.leftovers.items():
         if count:
             click.echo(f"{verb} {name}: {count:,}.")

@@ -26,7 +26,7 @@ def command(file: Path, replace: bool) -> None:
     if old := retention.due().count():
         click.echo(
             f"The server will remove the screenshots of {counted(old, 'run')} older than "
-            f"{counted(settings.RETENTION_DAYS, 'day')}. Set VISIONQA_RETENTION_DAYS=0 to keep them."
+            f"{counted(settings.RETENTION_DAYS, 'day')}. Unset VISIONQA_RETENTION_DAYS to keep them."
         )
     if restored.has_same_key:
         click.echo("The encryption key is the one that the backup was made with, so stored credentials work.")

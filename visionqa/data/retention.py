@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from experiments.models import Review
-from visionqa.reports.models import Share
+from visionqa.reports import shares
 from visionqa.runs import files
 from visionqa.runs.models import Image, Run
 
@@ -26,11 +26,11 @@ class Removal:
 def due() -> QuerySet[Run]:
     """The closed runs that are past the age, and are neither shared by a link that still works nor approved."""
     now = timezone.now()
-    shares = Share.objects.filter(Q(expires_at=None) | Q(expires_at__gt=now), revoked_at=None, run=OuterRef("pk"))
+    links = shares.active().filter(run=OuterRef("pk"))
     approvals = Review.objects.filter(action=Review.Action.APPROVE, variation_run__run=OuterRef("pk"))
     runs = Run.objects.filter(
         Exists(Image.objects.filter(run=OuterRef("pk"))),
-        ~Exists(shares),
+        ~Exists(links),
         ~Exists(approvals),
         finished_at__lt=now - timedelta(days=settings.RETENTION_DAYS),
         images_removed_at=None,

@@ -62,5 +62,9 @@ class Bucket(S3Storage):  # type: ignore[misc]
         folders, names = super().listdir(name)
         return folders, names
 
+    @_as_os_error()
+    def total_size(self) -> int:
+        return sum(each.size for each in self.bucket.objects.filter(Prefix=self.location and f"{self.location}/"))
+
     def _object(self, name: str) -> Any:
         return self.bucket.Object(self._normalize_name(name))

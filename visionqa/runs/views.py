@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from visionqa.projects import access
 from visionqa.projects.models import Role
-from visionqa.runs import broker, files, kinds, lifecycle, spend, status
+from visionqa.runs import broker, files, kinds, lifecycle, space, spend, status
 from visionqa.runs.models import OPEN, Run
 
 PAGE_SIZE = 50
@@ -26,7 +26,7 @@ def status_page(request: HttpRequest) -> HttpResponse:
     """The workers serve every project, so their totals are for all to see. Only the runs are the project's own."""
     runs = access.listed(request.user, Run.objects.defer("spec")).filter(state__in=OPEN).order_by("created_at")
     page = Paginator(runs, PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"status": status.current(), "broker_fault": broker.fault(), "page": page}
+    context = {"status": status.current(), "broker_fault": broker.fault(), "page": page, "space": space.used()}
     return render(request, "runs/status.html", context)
 
 
