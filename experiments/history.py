@@ -97,10 +97,9 @@ def _sources(iteration: Iteration) -> list[str]:
 
 def _shadows(defects: list[Defect]) -> Iterator[Shadow]:
     """The checks leave out a defect's symptoms, what is covered, and all but their first few findings."""
-    from visionqa.engine.checks import covered_text, registry, report
+    from visionqa.engine.checks import registry, report
 
-    modules = {covered_text}.union(*registry.SYMPTOM_OF.values())
-    concealing = {module.__name__.rpartition(".")[2] for module in modules}
+    concealing = registry.concealing_checks()
     for defect in defects:
         if defect.box:
             yield Shadow(None if defect.check in concealing else defect.check, defect.box)

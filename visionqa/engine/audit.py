@@ -8,12 +8,11 @@ from playwright.async_api import Page
 
 from visionqa.engine.browser.limits import refuse_huge_page
 from visionqa.engine.browser.probe import Probe
-from visionqa.engine.checks import registry
-from visionqa.engine.checks.covered_text import words_to_test
 from visionqa.engine.checks.report import run_checks
 from visionqa.engine.findings import Defect
+from visionqa.engine.measure.artifacts import Network
 from visionqa.engine.measure.capture import add_backdrop, add_clicks, add_covers, capture
-from visionqa.engine.measure.execution import Execution
+from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.page import source
 
@@ -33,13 +32,13 @@ async def audit_page(page: Page, blocked: Collection[str] = ()) -> Audit:
         await refuse_huge_page(probe, page.url)
         await probe.call("steady", {"ignore": []}, slow=True)
         taken = await capture(probe)
-        scene = Scene(taken, execution=Execution(blocked=list(blocked)))
+        scene = Scene(taken, Network(blocked=list(blocked)))
         await add_backdrop(probe, taken, scene.texts)
         await add_clicks(probe, taken)
         await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
     finally:
         await probe.call("unsteady")
         await cdp.detach()
-    (report,) = await asyncio.to_thread(run_checks, [scene], registry.NEEDING_NO_CONTROL)
+    (report,) = await asyncio.to_thread(run_checks, [scene])
     viewport = f"{scene.page.screen.width:.0f}x{scene.page.screen.height:.0f}"
     return Audit(taken.shot.png, [defect.model_copy(update={"viewport": viewport}) for defect in report.defects])

@@ -10,10 +10,10 @@ from visionqa.engine.arms.control_arm import capture_baseline, control_course, l
 from visionqa.engine.arms.variation_arm import VariationHung, capture_scenes
 from visionqa.engine.browser import blocklist, chromium
 from visionqa.engine.browser.probe import SHORT_CALL_SECONDS
-from visionqa.engine.checks import registry
 from visionqa.engine.checks.report import Report, run_checks
 from visionqa.engine.control import Baseline, Control, Load
 from visionqa.engine.findings import Defect, DefectType, Placed
+from visionqa.engine.measure.artifacts import FirstView
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.trial import Inspection, Site, Treatment, View
@@ -76,13 +76,13 @@ def inspect_variation(site: Site, control: Control, treatment: Treatment, cancel
         more = f" and {len(stalled) - 1} more" * (len(stalled) > 1)
         inspection.cuts.append(f"{stalled[0]}{more} had not answered within `settle_seconds`.")
     refusals = {refusal for baseline in baselines for refusal in baseline.load.refusals}
-    refusals |= {refusal for _, scenes in journeys for scene in scenes for refusal in scene.execution.refusals}
+    refusals |= {refusal for _, scenes in journeys for scene in scenes for refusal in scene.network.refusals}
     inspection.cuts += [f"Requests were blocked: {refusal}." for refusal in sorted(refusals)[:MOST_REFUSALS]]
     return inspection
 
 
 def _add_page(inspection: Inspection, journeys: list[tuple[Baseline, list[Scene]]]) -> None:
-    reports = iter(run_checks([scene for _, scenes in journeys for scene in scenes], registry.ALL))
+    reports = iter(run_checks([scene for _, scenes in journeys for scene in scenes]))
     for baseline, scenes in journeys:
         if not scenes:
             inspection.defects += _placed([_hang()], baseline.view(0, baseline.checkpoints[0].capture))
@@ -90,15 +90,14 @@ def _add_page(inspection: Inspection, journeys: list[tuple[Baseline, list[Scene]
         for number, scene in enumerate(scenes):
             _add_view(inspection, baseline.view(number, scene.after), scene, next(reports), told)
             inspection.blocked = sorted(
-                {*inspection.blocked, *map(_without_query, (*baseline.load.blocked, *scene.execution.blocked))}
+                {*inspection.blocked, *map(_without_query, (*baseline.load.blocked, *scene.network.blocked))}
             )
 
 
 def _add_view(inspection: Inspection, view: View, scene: Scene, report: Report, told: set[object]) -> None:
-    execution = scene.execution
-    if execution.filmstrip and execution.is_first_view:
-        view.filmstrip, view.layout_shift = execution.filmstrip, round(execution.layout_shift, 3)
-        view.flicker_ms = round(execution.flicker.ms) if execution.flicker else 0
+    if (first := scene.get(FirstView)) and first.filmstrip:
+        view.filmstrip, view.layout_shift = first.filmstrip, round(first.layout_shift, 3)
+        view.flicker_ms = round(first.flicker.ms) if first.flicker else 0
     defects = [defect for defect in report.defects if defect.identity not in told]
     changes = [change for change in scene.remember(list_changes) if change.description not in told]
     told |= {defect.identity for defect in defects} | {change.description for change in changes}

@@ -9,10 +9,10 @@ from PIL import Image
 from crawls.drivers.android import pixels
 from crawls.drivers.android.elements import ancestors, is_control
 from crawls.explore.tree import Element, Observation, Role
-from visionqa.engine.checks.contrast import LEAST_WITHOUT_A_CONTROL
 from visionqa.engine.findings import Defect, DefectType
 from visionqa.engine.geometry import Box, BoxIndex
 from visionqa.engine.measure import colour
+from visionqa.engine.measure.legibility import LEAST_WITHOUT_A_CONTROL
 
 WORDY = (Role.TEXT, Role.HEADING, Role.BUTTON)
 LEAST_OVERLAP = 0.3  # of the smaller of the two

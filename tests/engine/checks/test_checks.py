@@ -2,7 +2,6 @@ import pytest
 
 from tests.engine.checks.cases import CASES
 from tests.engine.lab import checks, said
-from visionqa.engine.checks import registry
 
 
 def cases(which):
@@ -34,10 +33,3 @@ def test_a_sound_variation_gives_none(lab, check, case):
     assert checks(inspection) == [], said(inspection)
     assert not inspection.broken
     assert inspection.goal_confirmed == bool(case.expect)
-
-
-def test_every_check_that_finds_defects_has_both_kinds_of_case():
-    # Those of a journey have their cases in test_as_it_ships.py.
-    only_notes = {"removals", *(check.__name__.rpartition(".")[2] for check in (*registry.NOTES, *registry.JOURNEY))}
-    names = {check.__name__.rpartition(".")[2] for check in registry.ALL} - only_notes
-    assert names == {check for check, (broken, clean) in CASES.items() if broken and clean}

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from visionqa.engine.arms.control_arm import WATCH_MS, get_ready
 from visionqa.engine.arms.delivery import Delivery, EarlyInjection, SettledInjection, delivery_for
@@ -12,14 +13,26 @@ from visionqa.engine.browser.probe import Hung, Navigated
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.browser.traffic import shape
 from visionqa.engine.browser.visit import FIRST_MS, Visit, visiting
-from visionqa.engine.checks.covered_text import words_to_test
 from visionqa.engine.control import Baseline
+from visionqa.engine.measure.artifacts import (
+    Afterlife,
+    Applied,
+    Artifact,
+    Claims,
+    ControlView,
+    FailedStep,
+    FirstView,
+    Journey,
+    Network,
+    Run,
+    Survivor,
+)
 from visionqa.engine.measure.capture import add_backdrop, add_clicks, add_covers, capture
-from visionqa.engine.measure.execution import Execution, FailedStep, Survivor
+from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.noise import Signatures, read_signatures
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.observed import PageError
-from visionqa.engine.trial import Site, Treatment
+from visionqa.engine.trial import Frame, Site, Treatment
 
 
 class VariationHung(Exception):
@@ -30,12 +43,24 @@ async def capture_scenes(site: Site, baseline: Baseline, treatment: Treatment, *
     """One for each checkpoint that was reached."""
     delivery = delivery_for(site, treatment)
     scenes = await _Arm(baseline, delivery).capture(afterlife)
-    if (vanished := scenes[0].execution.vanished_at_ms) is not None:
+    if (vanished := scenes[0][Afterlife].vanished_at_ms) is not None:
         # The code takes its own elements away again, as a toast does. They are checked while they show.
         delivery.hold_from_ms = vanished
         scenes = await _Arm(baseline, delivery).capture(afterlife)
-        scenes[0].execution.vanished_at_ms = vanished
+        scenes[0][Afterlife].vanished_at_ms = vanished
     return scenes
+
+
+@dataclass
+class _Document:
+    """What holds for all checkpoints of one document."""
+
+    number: int = 0  # of its first view
+    by_identity: bool = True
+    navigated_to: str = ""
+    layout_shift: float = 0
+    filmstrip: list[Frame] = field(default_factory=list)
+    claimed_before: list[list[int]] = field(default_factory=list)
 
 
 class _Arm:
@@ -48,7 +73,7 @@ class _Arm:
         self.known_errors, self.known_requests = set(self.load.errors), set(self.load.requested)
         self.errors_told = 0
         self.plain: list[Signatures] = []  # of this load, before the variation
-        self.document = Execution()  # what holds for all checkpoints of the present document
+        self.document = _Document()
 
     async def capture(self, afterlife: bool) -> list[Scene]:
         async with visiting(self.site, self.delivery.course(self.load.course), self.load.stalled) as self.visit:
@@ -61,7 +86,7 @@ class _Arm:
                 raise
             if afterlife and isinstance(self.delivery, SettledInjection) and not self.document.navigated_to:
                 with suppress(Hung, Navigated):
-                    await self._try_afterlife(self.delivery, self.scenes[-1].execution)
+                    await self._try_afterlife(self.delivery, self.scenes[-1][Afterlife])
         return self.scenes
 
     async def _first_view(self) -> None:
@@ -95,18 +120,18 @@ class _Arm:
             failed = FailedStep(
                 number=failure.number, step=failure.step, reason=failure.reason, missing=failure.missing
             )
-            self.scenes[-1].execution.failed_step = failed
-            self.scenes[-1].execution.errors += self._new_errors()
+            self.scenes[-1].add(Journey(failed_step=failed))
+            self.scenes[-1][Run].errors += self._new_errors()
         else:
-            self.scenes[-1].execution.events = (self.load.events, await self.visit.events())
-        documents = {scene.execution.number for scene in self.scenes}
-        threw = {scene.execution.number for scene in self.scenes if scene.execution.errors}
-        for scene in self.scenes:
-            scene.execution.ran_elsewhere = bool(documents - threw)
+            self.scenes[-1].add(Journey(events=(self.load.events, await self.visit.events())))
+        runs = [scene[Run] for scene in self.scenes]
+        unharmed = {run.document for run in runs} - {run.document for run in runs if run.errors}
+        for run in runs:
+            run.ran_elsewhere = bool(unharmed)
 
     async def _deliver(self) -> None:
         visit, claims = self.visit, [claim.selector for claim in self.treatment.expect]
-        self.document = Execution(number=len(self.scenes), by_identity=not self.delivery.before_the_page)
+        self.document = _Document(number=len(self.scenes), by_identity=not self.delivery.before_the_page)
         await self.delivery.check_selectors(visit)
         if not self.delivery.before_the_page:
             self.plain = [read_signatures(await visit.probe.call("tag", slow=True))]
@@ -128,30 +153,33 @@ class _Arm:
         taken = await capture(probe)
         claims = [claim.model_dump() | {"most": MOST_CLAIMED_ELEMENTS + 1} for claim in self.treatment.expect]
         report = await probe.call("execution", claims, slow=True)
+        claimed_before = self.document.claimed_before
         if claims and self.delivery.before_the_page:
             skeleton = [
                 (node.parent.index if node.parent else -1, node.tag, node.id, node.classes, node.key)
                 for node in control.capture.page.nodes
             ]
-            report["claimed_before"] = await probe.call(
-                "claimedInSkeleton", {"claims": claims, "skeleton": skeleton}, slow=True
-            )
-        execution = self.document.with_report(
-            report
-            | {
-                "code": self.delivery.code,
-                "shared": self.site.with_shared_code(),
-                "checkpoint": name,
-                "has_steps": bool(self.site.steps),
-                "is_first_view": self.document.number == len(self.scenes),
-                "dropped_css": self.delivery.dropped_css,
-                "errors": self._new_errors(),
-                "requests": [one for one in visit.traffic.exchanges if shape(one.url) not in self.known_requests],
-                "blocked": list(visit.tab.blocked),
-                "refusals": visit.tab.refusals,
-            }
-        )
-        scene = await asyncio.to_thread(Scene, taken, control.capture, self.treatment, execution, self._samples())
+            claimed_before = await probe.call("claimedInSkeleton", {"claims": claims, "skeleton": skeleton}, slow=True)
+        document, tab = self.document, visit.tab
+        requests = [one for one in visit.traffic.exchanges if shape(one.url) not in self.known_requests]
+        # Each artifact takes its own keys from the page's report.
+        artifacts: list[Artifact] = [
+            ControlView(control.capture, self._samples(), document.by_identity),
+            Applied(**report, code=self.delivery.code, shared=self.site.with_shared_code()),
+            Network(requests=requests, blocked=list(tab.blocked), refusals=tab.refusals),
+            Run(
+                **report,
+                document=document.number,
+                errors=self._new_errors(),
+                dropped_css=self.delivery.dropped_css,
+                navigated_to=document.navigated_to,
+            ),
+            Claims(**report, claimed_before=claimed_before, checkpoint=name, has_steps=bool(self.site.steps)),
+            Afterlife(**report),
+        ]
+        if document.number == len(self.scenes):
+            artifacts.append(FirstView(**report, layout_shift=document.layout_shift, filmstrip=document.filmstrip))
+        scene = await asyncio.to_thread(Scene, taken, *artifacts, treatment=self.treatment)
         await add_backdrop(probe, taken, await asyncio.to_thread(lambda: scene.suspect_texts))
         await add_clicks(probe, taken)
         await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
@@ -163,7 +191,7 @@ class _Arm:
             return [self.baseline.checkpoints[self.document.number].signatures, *self.plain]
         return [self.load.when_ready, self.baseline.checkpoints[0].signatures, *(self.plain or [self.load.again])]
 
-    async def _try_afterlife(self, delivery: SettledInjection, execution: Execution) -> None:
+    async def _try_afterlife(self, delivery: SettledInjection, later: Afterlife) -> None:
         visit = self.visit
         if not delivery.code.js or not await visit.probe.call("beginAfterlife"):
             return
@@ -171,6 +199,6 @@ class _Arm:
         await visit.tab.interceptor.update()
         await delivery.run_script(visit)
         await visit.wind(visit.clock_ms + FIRST_MS)
-        execution.doubled = await visit.probe.call("doubled")
+        later.doubled = await visit.probe.call("doubled")
         survivor = await visit.probe.call("outlivesRoute")
-        execution.survivor = survivor and Survivor(**survivor)
+        later.survivor = survivor and Survivor(**survivor)

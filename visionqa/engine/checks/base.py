@@ -1,17 +1,18 @@
-"""What a check yields. A check is a module with `check(scene)`, listed in `registry.py`."""
+"""What a check is and what it yields. `registry.py` finds each file of this folder that has one."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
-from visionqa.engine.measure.scene import Cause
+from visionqa.engine.measure.artifacts import Artifact, ControlView
+from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.snapshot import Node
 
 
 @dataclass
 class Fault:
-    type: DefectType
     node: Node | None
     description: str  # names the element, and quotes the measured and the required value
     fix: str
@@ -24,6 +25,7 @@ class Fault:
     repair_on: tuple[Node, str] | None = None  # an element and a suffix for its selector; `node` by default
     everywhere: bool = False  # only a defect if every viewport has it
     breaks: bool = False  # the code did not work, so there is nothing to judge
+    type: DefectType | None = None  # the first of its check's by default
 
 
 @dataclass
@@ -39,3 +41,41 @@ class Remark:
 
 
 Findings = Iterator[Fault | Remark]
+Finder = Callable[[Scene], Findings]
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    name: str
+    summary: str
+    find: Finder
+    types: tuple[DefectType, ...]  # none if it only writes review notes
+    order: int  # defects are listed in it, and of checks that find one cause the first speaks for all
+    needs: Collection[type[Artifact]]  # it runs only on scenes that carry them all
+    symptom_of: Collection[str] = ()  # checks whose faults, with its cause or on an element around, silence its own
+    last_resort: bool = False  # its faults are left out if a check that `explains_no_change` has one in any scene
+    explains_no_change: bool = False
+    measures_goal: bool = False  # any finding of it leaves the goal unconfirmed
+    conceals: bool = False  # where it has a fault, the other checks cannot see
+
+    def applies_to(self, scene: Scene) -> bool:
+        return all(scene.get(kind) for kind in self.needs)
+
+    def type_of(self, fault: Fault) -> DefectType:
+        return fault.type or self.types[0]
+
+
+def check(
+    *types: DefectType,
+    order: int,
+    needs: Collection[type[Artifact]] = (ControlView,),
+    symptom_of: Collection[str] = (),
+    **roles: bool,
+) -> Callable[[Finder], Check]:
+    """Makes a file's `find` its record. The file's name and docstring are the check's name and summary."""
+
+    def record(find: Finder) -> Check:
+        name, summary = find.__module__.rpartition(".")[2], sys.modules[find.__module__].__doc__ or ""
+        return Check(name, summary, find, types, order, needs, symptom_of, **roles)
+
+    return record

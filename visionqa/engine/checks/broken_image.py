@@ -1,13 +1,14 @@
 """A picture that did not load."""
 
-from visionqa.engine.checks.base import Fault, Findings, Remark
+from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name, selector
 
 
-def check(scene: Scene) -> Findings:
-    failures = {exchange.url: exchange.failure for exchange in scene.execution.requests}
+@check(DefectType.ELEMENT_MISSING, order=310, needs=[], explains_no_change=True)
+def find(scene: Scene) -> Findings:
+    failures = {exchange.url: exchange.failure for exchange in scene.network.requests}
     for node in scene.page.nodes:
         twin = scene.twins.get(node)
         if (
@@ -20,7 +21,7 @@ def check(scene: Scene) -> Findings:
             )
         ):
             continue
-        if node.source in scene.execution.blocked:
+        if node.source in scene.network.blocked:
             if scene.before:
                 yield Remark(
                     "blocked", node, f"{name(node)} shows {node.source}, which we blocked, so it could not be checked."
@@ -31,4 +32,4 @@ def check(scene: Scene) -> Findings:
             fix = f"Point the `src` of {selector(node)} at a picture that exists" + (
                 f", such as the control's {twin.source}." if twin and twin.source and not twin.broken else "."
             )
-            yield Fault(DefectType.ELEMENT_MISSING, node, description, fix, Cause(node.source, node), breaks=True)
+            yield Fault(node, description, fix, Cause(node.source, node), breaks=True)

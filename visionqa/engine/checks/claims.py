@@ -3,20 +3,21 @@
 import json
 import re
 
-from visionqa.engine.checks.base import Fault, Findings, Remark
+from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
-from visionqa.engine.measure.execution import Claimed
+from visionqa.engine.measure.artifacts import Claimed, Claims
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.snapshot import shorten
 from visionqa.engine.trial import Claim
 
 
-def check(scene: Scene) -> Findings:
-    execution = scene.execution
-    for claim, matches, before in zip(scene.treatment.expect, execution.claims, execution.claimed_before, strict=True):
-        if claim.checkpoint and claim.checkpoint != execution.checkpoint:
+@check(DefectType.GOAL_INCOMPLETE, order=230, needs=[Claims], symptom_of=["reverted"], measures_goal=True)
+def find(scene: Scene) -> Findings:
+    found = scene[Claims]
+    for claim, matches, before in zip(scene.treatment.expect, found.claims, found.claimed_before, strict=True):
+        if claim.checkpoint and claim.checkpoint != found.checkpoint:
             continue
-        anywhere = execution.has_steps and not claim.checkpoint  # the element may be one that a step brings out
+        anywhere = found.has_steps and not claim.checkpoint  # the element may be one that a step brings out
         seen = [match for match in matches if scene.page.nodes[match.node].seen]
         if claim.visible is False:
             if seen:
@@ -93,12 +94,4 @@ def _fault(scene: Scene, claim: Claim, match: Claimed | None, problem: str, fix:
     wanted = claim.model_dump(exclude_defaults=True, exclude={"selector"})
     element = f"{claim.selector} {json.dumps(wanted, sort_keys=True)}"
     cause = Cause(element, node or scene.page.nodes[0])
-    return Fault(
-        DefectType.GOAL_INCOMPLETE,
-        node,
-        f"{claim.selector} {problem}.",
-        fix,
-        cause,
-        element=element,
-        selector=claim.selector,
-    )
+    return Fault(node, f"{claim.selector} {problem}.", fix, cause, element=element, selector=claim.selector)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from visionqa.engine.checks.base import Fault, Findings
-from visionqa.engine.checks.clipped_text import CAROUSEL, LEAST_VISIBLE
-from visionqa.engine.checks.contrast import is_exempt
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.legibility import CAROUSEL, LEAST_VISIBLE, is_exempt
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.shapes import read_shape, share_inside
 from visionqa.engine.measure.snapshot import Node, Word
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.TEXT_UNREADABLE, order=550, symptom_of=["clipped_text"])
+def find(scene: Scene) -> Findings:
     for owner in scene.page.nodes:
         if owner.style.get("clip-path", "none") == "none":
             continue
@@ -27,7 +27,7 @@ def check(scene: Scene) -> Findings:
                 f"shows, and at least {LEAST_VISIBLE:.0%} of each word must."
             )
             fix = f"Give {selector(owner)} enough padding to keep the text inside the shape, or enlarge the shape."
-            yield Fault(DefectType.TEXT_UNREADABLE, node, description, fix, cause, weight=1 - share)
+            yield Fault(node, description, fix, cause, weight=1 - share)
 
 
 def _cuts(owner: Node) -> Iterator[tuple[Node, Word, float]]:

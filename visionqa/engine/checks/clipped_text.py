@@ -2,20 +2,20 @@
 
 import re
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.legibility import CAROUSEL, LEAST_VISIBLE
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node, Word
 
-LEAST_VISIBLE = 0.8
-CAROUSEL = re.compile(r"carousel|slide|swiper|slick|marquee|ticker|splide|glide|track", re.I)
 ASKS_FOR_LESS = re.compile(r"\b(only|hide|remove|drop|collapse|fewer)\b", re.I)
 ASKS_FOR_SLIDES = re.compile(r"carousel|slider|slideshow", re.I)
 SHOW_MORE = re.compile(r"more|expand|continue|\b(read|show|see|view)\b|mehr|weiter|plus|suite|más", re.I)
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.TEXT_UNREADABLE, order=540, needs=[], symptom_of=["scroll_lock"])
+def find(scene: Scene) -> Findings:
     for node in scene.page.nodes:
         if not (node.words and node.drawn and node.clipper >= 0) or scene.is_noise(node):
             continue
@@ -40,7 +40,7 @@ def check(scene: Scene) -> Findings:
             f"and at least {LEAST_VISIBLE:.0%} of each word must."
         )
         fix = f"Give the text {max(needed, 1):.0f} px more room, as with {selector(box)} {{ {change} }}"
-        yield Fault(DefectType.TEXT_UNREADABLE, node, description, fix, scene.cause(node), box=box.box, weight=len(cut))
+        yield Fault(node, description, fix, scene.cause(node), box=box.box, weight=len(cut))
 
 
 def _cut_words(node: Node) -> list[Word]:

@@ -3,7 +3,7 @@
 import re
 from itertools import combinations, pairwise
 
-from visionqa.engine.checks.base import Fault, Findings, Remark
+from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import kind, name, selector
@@ -24,7 +24,8 @@ ASKS_FOR_NEW_ROWS = re.compile(r"column|grid|wrap|across|\b(two|three|four|\d).?
 DECIDES_LAYOUT = {"flex-direction", "grid-template-columns", "flex-wrap", "grid-auto-flow", "column-count"}
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.LAYOUT_BROKEN, order=630)
+def find(scene: Scene) -> Findings:
     for parent in scene.nodes:
         old = scene.twin(parent)
         if old is None or len(parent.children) < 2:
@@ -101,11 +102,11 @@ def _wrapped(scene: Scene, parent: Node, old: Node, before: list[list[Node]], af
             f"Keep the row: {selector(parent)} {{ display: flex; flex-direction: row; flex-wrap: nowrap }} "
             f"{selector(parent)} > {kind(items[0])} {{ flex: 1 1 0; min-width: 0; box-sizing: border-box }}"
         )
-        yield Fault(DefectType.LAYOUT_BROKEN, parent, f"{measured}; the row should stay whole.", fix, cause, weight=1e6)
+        yield Fault(parent, f"{measured}; the row should stay whole.", fix, cause, weight=1e6)
     elif not stacking_asked and _buttons_touch(after) and not _buttons_touch(before):
         fix = f"Shorten them, or part the lines: {selector(parent)} {{ display: flex; flex-wrap: wrap; gap: 8px }}"
         description = f"{measured}, and its buttons touch; they need at least {LEAST_GAP_PX} px between them."
-        yield Fault(DefectType.LAYOUT_BROKEN, parent, description, fix, cause)
+        yield Fault(parent, description, fix, cause)
     elif cards and not asked:
         yield Remark("rearranged", parent, f"{measured}.")
 
@@ -134,7 +135,7 @@ def _squeezed(scene: Scene) -> Findings:
                 f"Give it room: {selector(node.block)} {{ min-width: {node.font_size * 8:.0f}px }}, with fewer "
                 "items to a row."
             )
-            yield Fault(DefectType.LAYOUT_BROKEN, node, description, fix, scene.cause(node))
+            yield Fault(node, description, fix, scene.cause(node))
 
 
 def _lines_of(node: Node) -> int:

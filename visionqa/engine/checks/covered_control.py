@@ -1,7 +1,7 @@
 """A link, button or field that clicks no longer reach."""
 
-from visionqa.engine.checks.base import Fault, Findings
-from visionqa.engine.checks.dialogs import belongs_to_dialog, closable_notice, open_dialogs
+from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.checks.shared.dialogs import belongs_to_dialog, closable_notice, open_dialogs
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure import colour
 from visionqa.engine.measure.scene import Cause, Scene
@@ -9,7 +9,8 @@ from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.NOT_CLICKABLE, order=420, needs=[], symptom_of=["scroll_lock"])
+def find(scene: Scene) -> Findings:
     for index, miss in scene.after.misses.items():
         node, blocker = scene.page.nodes[index], scene.page.node(miss.blocker)
         twin = scene.twin(node)
@@ -21,7 +22,6 @@ def check(scene: Scene) -> Findings:
         elif blocker is node:
             if not scene.remember(open_dialogs):
                 yield Fault(
-                    DefectType.NOT_CLICKABLE,
                     node,
                     f"{name(node)} is inert: {measured}.",
                     "Remove the `inert` attribute from it or its ancestor.",
@@ -43,7 +43,7 @@ def _switched_off(scene: Scene, node: Node, measured: str) -> Findings:
         + f": {measured}."
     )
     fix = f"Add {selector(node)} {{ pointer-events: auto }}"
-    yield Fault(DefectType.NOT_CLICKABLE, node, description, fix, scene.cause(source, paint=True), weight=node.box.area)
+    yield Fault(node, description, fix, scene.cause(source, paint=True), weight=node.box.area)
 
 
 def _covering_pseudo(scene: Scene, blocker: Node, node: Node) -> str:
@@ -72,14 +72,7 @@ def _covered(scene: Scene, node: Node, blocker: Node, measured: str) -> Findings
         return  # with no control to go by, only an invisible cover is surely a mistake
     target = selector(blocker) + pseudo
     cause = scene.cause(blocker) or scene.cause(node) or Cause(target, blocker)
-    fault = Fault(
-        DefectType.NOT_CLICKABLE,
-        node,
-        f"{name(node)} is covered by {target}: {measured}.",
-        "",
-        cause,
-        weight=node.box.area,
-    )
+    fault = Fault(node, f"{name(node)} is covered by {target}: {measured}.", "", cause, weight=node.box.area)
     style = blocker.pseudo[pseudo] if pseudo else blocker.style
     see_through = colour.alpha(style["background-color"]) * float(style["opacity"]) < 0.7 and (
         bool(pseudo) or not (blocker.is_picture or blocker.seen_words)

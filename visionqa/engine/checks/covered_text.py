@@ -1,61 +1,21 @@
 """Text with something drawn over it, wherever the user scrolls."""
 
-from visionqa.engine.checks.base import Fault, Findings
-from visionqa.engine.checks.contrast import required
-from visionqa.engine.checks.dialogs import belongs_to_dialog, closable_notice
+from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.checks.shared.dialogs import belongs_to_dialog, closable_notice
 from visionqa.engine.findings import DefectType
-from visionqa.engine.geometry import BoxIndex
-from visionqa.engine.measure import colour
-from visionqa.engine.measure.capture import MOST_COVER_TESTS
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
-from visionqa.engine.measure.snapshot import Node, Word
-
-WORDS_TESTED = 3  # of each text
-Test = tuple[Node, Word, tuple[float, float]]
+from visionqa.engine.measure.snapshot import Node
 
 
-def words_to_test(scene: Scene) -> list[Test]:
-    """Words that lack ink or contrast in the screenshot, and those under a fixed bar at the very end of the page."""
-    tests = _under_bars_at_the_end(scene)
-    faint: list[Test] = []
-    for node in scene.suspect_texts:
-        doubtful = [
-            reading for reading in scene.readings(node) if reading.gap or reading.contrast < required(scene, node)
-        ]
-        doubtful.sort(key=lambda reading: (reading.gap is None, reading.contrast))
-        for reading in doubtful[:WORDS_TESTED]:
-            (tests if reading.gap else faint).append((node, reading.word, reading.gap or reading.word.box.centre))
-    # A page can have thousands of faint words, and `contrast` reports one that is not found to be covered.
-    return tests + faint[: max(0, MOST_COVER_TESTS - len(tests))]
-
-
-def _under_bars_at_the_end(scene: Scene) -> list[Test]:
-    last_scroll = scene.page.area.height - scene.page.screen.height
-    bars = BoxIndex(
-        (node.box.shifted(0, last_scroll), node)
-        for node in scene.nodes
-        if node.layer >= 0 and node.drawn and last_scroll > 0 and _is_solid(node) and scene.before and scene.cause(node)
-    )
-    tests: list[Test] = []
-    for node in scene.texts:
-        if node.layer < 0 and node.box.bottom > last_scroll:
-            under = [
-                word
-                for word in node.seen_words
-                if any(word.box.share_inside(box) > 0.6 for box, _ in bars.touching(word.box))
-            ]
-            tests += [(node, word, word.box.centre) for word in under[-WORDS_TESTED:]]
-    return tests
-
-
-def _is_solid(node: Node) -> bool:
-    return (
-        colour.alpha(node.style["background-color"]) * node.opacity > 0.75 or node.style["background-image"] != "none"
-    )
-
-
-def check(scene: Scene) -> Findings:
+@check(
+    DefectType.TEXT_UNREADABLE,
+    DefectType.ELEMENT_MISSING,
+    order=530,
+    symptom_of=["covered_control", "scroll_lock", "spill"],
+    conceals=True,
+)
+def find(scene: Scene) -> Findings:
     reported = set()
     for (index, word), cover in scene.after.covers.items():
         node, over = scene.page.nodes[index], cover.always
@@ -72,7 +32,7 @@ def check(scene: Scene) -> Findings:
         if node.made and node not in scene.twins and _is_wholly_hidden(scene, node):
             description = f"The new {name(node)} cannot be seen: all of it lies behind {selector(over)}."
             fix = f"Put it in the flow, or give it a `z-index` above that of {selector(over)}."
-            yield Fault(DefectType.ELEMENT_MISSING, node, description, fix, scene.cause(node))
+            yield Fault(node, description, fix, scene.cause(node), type=DefectType.ELEMENT_MISSING)
             continue
         if over.layer >= 0 and node.layer < 0:
             bar = next(
@@ -93,7 +53,7 @@ def check(scene: Scene) -> Findings:
             "word may be hidden."
         )
         cause = scene.cause(over) or scene.cause(node)
-        yield Fault(DefectType.TEXT_UNREADABLE, node, description, fix, cause, weight=node.font_size)
+        yield Fault(node, description, fix, cause, weight=node.font_size)
 
 
 def _is_wholly_hidden(scene: Scene, node: Node) -> bool:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from statistics import median_high
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box, BoxIndex
 from visionqa.engine.measure.scene import Scene
@@ -19,7 +19,8 @@ FORMER_INSET_PX = 6
 COMFORTABLE_INSET_PX = 12.0
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.SPACING_ISSUE, order=740)
+def find(scene: Scene) -> Findings:
     for node in scene.texts:
         if not node.tilted and not node.carrier:
             yield from _lines(scene, node)
@@ -32,7 +33,7 @@ def check(scene: Scene) -> Findings:
 def _pitch(node: Node) -> float:
     """In reading order and by the median, since columns and a drop cap have baselines of their own."""
     steps = [b.baseline - a.baseline for a, b in pairwise(node.seen_words) if b.baseline - a.baseline > 1]
-    return median_high(steps or [1e6]) / (node.font_size * node.scale or 1)
+    return median_high(steps or [1e6]) / (node.drawn_font_size or 1)
 
 
 def _lines(scene: Scene, node: Node) -> Findings:
@@ -41,12 +42,7 @@ def _lines(scene: Scene, node: Node) -> Findings:
         wanted = "1.1" if node.font_size >= DISPLAY_PX else "1.3"
         description = f"The lines of {name(node)} are {pitch:.2f} of its font size apart; at least {least} is required."
         fault = Fault(
-            DefectType.SPACING_ISSUE,
-            node,
-            description,
-            f"Use {selector(node)} {{ line-height: {wanted} }}",
-            scene.cause(node),
-            weight=1 - pitch,
+            node, description, f"Use {selector(node)} {{ line-height: {wanted} }}", scene.cause(node), weight=1 - pitch
         )
         fault.repair = {} if scene.sets(node, "line-height") else {"line-height": wanted}
         yield fault
@@ -61,13 +57,7 @@ def _letters(scene: Scene, node: Node) -> Findings:
                 f"{name(node)} has a {spacing} of {ems:.2f} em, so that it runs together; at least {least} em "
                 "is required."
             )
-            yield Fault(
-                DefectType.SPACING_ISSUE,
-                node,
-                description,
-                f"Use {selector(node)} {{ {spacing}: normal }}",
-                scene.cause(node),
-            )
+            yield Fault(node, description, f"Use {selector(node)} {{ {spacing}: normal }}", scene.cause(node))
 
 
 def _run_together(scene: Scene) -> Findings:
@@ -97,7 +87,7 @@ def _run_together(scene: Scene) -> Findings:
                         f"{selector(node.block if node.block is not other.block else node)} "
                         f"{{ padding-inline: 8px }}"
                     )
-                    yield Fault(DefectType.SPACING_ISSUE, node, description, fix, cause)
+                    yield Fault(node, description, fix, cause)
 
 
 def _were_apart(first: Node | None, second: Node | None) -> bool:
@@ -140,7 +130,7 @@ def _edge(scene: Scene, node: Node) -> Findings:
             f"{LEAST_INSET_PX} px is required."
         )
         fix = f"Use {selector(node)} {{ padding-inline: {min(wanted, COMFORTABLE_INSET_PX):.0f}px }}"
-        yield Fault(DefectType.SPACING_ISSUE, node, description, fix, scene.cause(node))
+        yield Fault(node, description, fix, scene.cause(node))
 
 
 def _is_bordered_panel(node: Node) -> bool:

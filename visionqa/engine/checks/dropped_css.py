@@ -1,24 +1,17 @@
 """CSS that the browser cannot read, and so drops without a word."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import Run
 from visionqa.engine.measure.scene import Cause, Scene
 
 
-def check(scene: Scene) -> Findings:
-    for selector, problem in scene.execution.dropped_css:
-        styled = [index for rule in scene.execution.rules if rule.selector == selector for index in rule.nodes]
+@check(DefectType.TECHNICAL_ERROR, order=130, needs=[Run], explains_no_change=True)
+def find(scene: Scene) -> Findings:
+    for selector, problem in scene[Run].dropped_css:
+        styled = [index for rule in scene.applied.rules if rule.selector == selector for index in rule.nodes]
         node = scene.page.node(styled[0] if styled else -1)
         description = f"The browser drops CSS{f' in `{selector}`' if selector else ''}: {problem}."
         fix = "Correct its spelling, units, semicolons and braces, or take it out."
         cause = Cause((selector, problem), node or scene.page.nodes[0])
-        yield Fault(
-            DefectType.TECHNICAL_ERROR,
-            None,
-            description,
-            fix,
-            cause,
-            box=node.box if node else None,
-            selector=selector,
-            breaks=True,
-        )
+        yield Fault(None, description, fix, cause, box=node.box if node else None, selector=selector, breaks=True)

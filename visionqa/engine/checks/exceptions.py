@@ -3,21 +3,21 @@
 import re
 
 from visionqa.engine.browser import blocklist
-from visionqa.engine.checks.base import Fault, Findings, Remark
+from visionqa.engine.checks.base import Fault, Findings, Remark, check
+from visionqa.engine.checks.shared.advice import WAITING
+from visionqa.engine.checks.shared.blocked import blocked_source
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import Run
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.snapshot import shorten
 
-# Globals whose script does not carry their name in its address.
-HOMES = {"$": "jquery", "gtag": "google", "dataLayer": "google", "ga": "google", "fbq": "facebook", "_": "lodash"}
-WAITING = "Wait for it, with waitForElement({!r}, (element) => {{ ... }}) or your platform's own helper."
 
-
-def check(scene: Scene) -> Findings:
-    missed = {query.selector: query.matched for query in scene.execution.queries if not query.found}
-    for message, error in {error.message: error for error in scene.execution.errors}.items():
+@check(DefectType.TECHNICAL_ERROR, order=110, needs=[Run], explains_no_change=True)
+def find(scene: Scene) -> Findings:
+    missed = {query.selector: query.matched for query in scene.applied.queries if not query.found}
+    for message, error in {error.message: error for error in scene[Run].errors}.items():
         if "Failed to fetch" in message and any(
-            blocklist.matches(url, blocklist.ANALYTICS) for url in scene.execution.blocked
+            blocklist.matches(url, blocklist.ANALYTICS) for url in scene.network.blocked
         ):
             continue  # a beacon that we blocked
         if source := blocked_source(scene, message):
@@ -38,7 +38,7 @@ def check(scene: Scene) -> Findings:
             place, line = _source(scene, error.line)
             description = f'The script throws "{message}" at {place}: {line}'
             fix = f"Correct {place} so that it does not throw."
-        if selector and scene.execution.ran_elsewhere:
+        if selector and scene[Run].ran_elsewhere:
             note = (
                 f"Along the steps, on {scene.page.url}: {description} That is harmless if the test does not run "
                 "on that page."
@@ -51,25 +51,10 @@ def check(scene: Scene) -> Findings:
         elif selector:
             description += f" It runs before {selector} exists."
             fix = WAITING.format(selector)
-        yield Fault(DefectType.TECHNICAL_ERROR, None, description, fix, selector=selector, breaks=True)
+        yield Fault(None, description, fix, selector=selector, breaks=True)
 
 
 def _source(scene: Scene, number: int) -> tuple[str, str]:
-    lines, shared = scene.execution.code.js.splitlines(), len(scene.execution.shared.js.splitlines())
+    lines, shared = scene.applied.code.js.splitlines(), len(scene.applied.shared.js.splitlines())
     place = f"line {number} of the shared script" if number <= shared else f"line {number - shared}"
     return place, shorten(lines[min(number, len(lines)) - 1].strip().removeprefix(";"), 120) if lines else ""
-
-
-def blocked_source(scene: Scene, message: str) -> str | None:
-    """The request that we blocked and from which an error follows, if there is one."""
-    execution = scene.execution
-    own = [
-        exchange.url
-        for exchange in execution.requests
-        if exchange.url in execution.blocked and exchange.kind in ("Script", "XHR", "Fetch")
-    ]
-    missing = re.search(r"([\w$]+) is not (defined|a function)", message)
-    if own and (missing or re.search("fetch|network|load", message, re.I)):
-        return own[0]
-    home = HOMES.get(missing[1], missing[1].lower()) if missing else ""
-    return next((url for url in execution.blocked if len(home) > 2 and home in url.lower()), None)

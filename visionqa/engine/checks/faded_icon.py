@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure import colour
 from visionqa.engine.measure.capture import Capture
@@ -16,7 +16,8 @@ CLEAR_BEFORE = 1.5
 LARGEST_PX = (320, 120)
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.TEXT_UNREADABLE, order=520)
+def find(scene: Scene) -> Findings:
     for node in filter(_is_icon, scene.nodes):
         twin, cause = scene.twin(node), scene.cause(node, paint=True)
         if not (scene.before and twin and cause and _is_icon(twin)) or any(above.disabled for above in node.lineage()):
@@ -31,7 +32,7 @@ def check(scene: Scene) -> Findings:
             f"where it had {before:.2f}:1; at least {LEAST}:1 is required."
         )
         fix = f"Use a version of {selector(node)} that stands out from {colour.to_hex(behind)}."
-        fault = Fault(DefectType.TEXT_UNREADABLE, node, description, fix, cause)
+        fault = Fault(node, description, fix, cause)
         takes_colour = node.tag != "img" and node.style["color"] in (
             node.style.get(paint, node.style["color"]) for paint in ("fill", "stroke")
         )

@@ -1,12 +1,14 @@
 """A step that works in the control and fails with the variation."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import Journey
 from visionqa.engine.measure.scene import Scene
 
 
-def check(scene: Scene) -> Findings:
-    if failed := scene.execution.failed_step:
+@check(DefectType.ELEMENT_MISSING, DefectType.NOT_CLICKABLE, order=810, needs=[Journey])
+def find(scene: Scene) -> Findings:
+    if failed := scene[Journey].failed_step:
         target = failed.step.target
         description = (
             f"Step {failed.number} ({failed.step}) works in the control and fails in the variation: {failed.reason}."
@@ -21,4 +23,4 @@ def check(scene: Scene) -> Findings:
                 DefectType.NOT_CLICKABLE,
                 f"Keep {target} enabled and uncovered, and leading where it does in the control.",
             )
-        yield Fault(kind, None, description, fix, selector=target, breaks=True)
+        yield Fault(None, description, fix, type=kind, selector=target, breaks=True)

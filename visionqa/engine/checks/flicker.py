@@ -1,7 +1,8 @@
 """The original showing for long enough to be seen before the variation replaces it."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import FirstView
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name
 
@@ -10,11 +11,12 @@ MOST_MS_WITH_A_SHIFT = 100
 MOST_SHIFT = 0.1  # the limit of a good Cumulative Layout Shift
 
 
-def check(scene: Scene) -> Findings:
-    flicker, shift = scene.execution.flicker, scene.execution.layout_shift
+@check(DefectType.FLICKER, order=830, needs=[FirstView])
+def find(scene: Scene) -> Findings:
+    flicker, shift = scene[FirstView].flicker, scene[FirstView].layout_shift
     node = scene.page.node(flicker.node) if flicker else None
     allowed = MOST_MS_WITH_A_SHIFT if shift > MOST_SHIFT else MOST_MS
-    if flicker and node and flicker.ms > allowed and scene.execution.is_first_view:
+    if flicker and node and flicker.ms > allowed:
         description = (
             f"The original was painted for {flicker.ms:.0f} ms before the variation changed {name(node)}, "
             f"adding a layout shift of {shift:.2f}; at most {allowed} ms is allowed."
@@ -23,4 +25,4 @@ def check(scene: Scene) -> Findings:
             "Make the change in CSS, or as soon as the element exists (`waitForElement`), not after a timer or the "
             "page's load."
         )
-        yield Fault(DefectType.FLICKER, node, description, fix)
+        yield Fault(node, description, fix)

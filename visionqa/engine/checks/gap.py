@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.scene import Scene
@@ -12,7 +12,8 @@ from visionqa.engine.measure.snapshot import Node
 MOST_GROWTH = 0.35  # of the screen's height
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.SPACING_ISSUE, order=750, symptom_of=["collapse"])
+def find(scene: Scene) -> Findings:
     allowed = scene.page.screen.height * MOST_GROWTH
     for parent in scene.nodes:
         for above, below, gap in _gaps(parent):
@@ -32,15 +33,7 @@ def check(scene: Scene) -> Findings:
                 )
                 if not culprit.seen:
                     fix = f"Take it out of the layout: {selector(culprit)} {{ display: none }}"
-                yield Fault(
-                    DefectType.SPACING_ISSUE,
-                    culprit,
-                    description,
-                    fix,
-                    scene.cause(culprit),
-                    box=gap,
-                    weight=gap.height,
-                )
+                yield Fault(culprit, description, fix, scene.cause(culprit), box=gap, weight=gap.height)
 
 
 def _gaps(parent: Node) -> Iterator[tuple[Node | None, Node, Box]]:

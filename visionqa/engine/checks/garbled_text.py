@@ -2,7 +2,7 @@
 
 import re
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name
@@ -13,7 +13,8 @@ MARKUP = re.compile(
 )
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.TECHNICAL_ERROR, order=160, explains_no_change=True)
+def find(scene: Scene) -> Findings:
     for node in scene.texts:
         twin = scene.twins.get(node)
         if (twin and twin.text == node.text) or any(above.tag in ("code", "pre") for above in node.lineage()):
@@ -25,4 +26,4 @@ def check(scene: Scene) -> Findings:
             found = pattern.search(node.text)
             if found and found[0] not in (twin.text if twin else "") and found[0] not in scene.treatment.request:
                 description = f'{name(node)} shows "{found[0]}" to visitors.'
-                yield Fault(DefectType.TECHNICAL_ERROR, node, description, fix, Cause(found[0], node))
+                yield Fault(node, description, fix, Cause(found[0], node))

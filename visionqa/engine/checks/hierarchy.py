@@ -1,6 +1,6 @@
 """A heading that looks weaker than the body text under it."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure import colour, ink
 from visionqa.engine.measure.outline import HEADINGS
@@ -14,7 +14,8 @@ GREY_CHROMA = 0.15
 LOOK_AHEAD = 12
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.HIERARCHY_BROKEN, order=770, symptom_of=["tiny_text"])
+def find(scene: Scene) -> Findings:
     for heading in filter(_is_heading, scene.nodes):
         pair = _weakness(heading)
         if pair is None or not scene.is_new(heading, _weakness):
@@ -25,7 +26,7 @@ def check(scene: Scene) -> Findings:
             "it must be larger or bolder."
         )
         fix = f"Use {selector(heading)} {{ font-size: {body.font_size * 1.25:.0f}px; font-weight: 700 }}"
-        yield Fault(DefectType.HIERARCHY_BROKEN, heading, description, fix, scene.cause(title) or scene.cause(body))
+        yield Fault(heading, description, fix, scene.cause(title) or scene.cause(body))
 
 
 def _is_heading(node: Node) -> bool:
@@ -38,7 +39,7 @@ def _weakness(heading: Node) -> tuple[Node, Node] | None:
     body = _body(heading)
     if title is None or body is None:
         return None
-    share = title.font_size * title.scale / (body.font_size * body.scale)
+    share = title.drawn_font_size / body.drawn_font_size
     bolder = float(title.style["font-weight"]) - float(body.style["font-weight"])
     may_be_eyebrow = heading.tag != "h1" and (heading.tag != "h2" or pixels(title.style["letter-spacing"]) > 0)
     is_eyebrow = may_be_eyebrow and title.style["text-transform"] == "uppercase" and bolder > 0 and share > 0.7
@@ -72,4 +73,4 @@ def _is_prose(node: Node) -> bool:
 
 
 def _look(node: Node) -> str:
-    return f"{node.font_size * node.scale:.0f} px, weight {node.style['font-weight']}"
+    return f"{node.drawn_font_size:.0f} px, weight {node.style['font-weight']}"

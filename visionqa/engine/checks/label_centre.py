@@ -2,7 +2,7 @@
 
 import re
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.scene import Scene
@@ -17,7 +17,8 @@ LONGEST_LABEL = 60
 ASKS_FOR_A_SIDE = re.compile(r"\b(left|right|flush|align|list|menu|accordion|rows?\b)", re.I)
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.TEXT_MISALIGNED, order=710, symptom_of=["spill", "clipped_text"])
+def find(scene: Scene) -> Findings:
     for node in scene.nodes:
         offset = _offset(node)
         if offset is None:
@@ -108,6 +109,6 @@ def _fault(scene: Scene, node: Node, offset: float, *, down: bool) -> Fault:
     wanted = {name: value for name, value in wanted.items() if node.style.get(name) != value}
     css = "; ".join(f"{name}: {value}" for name, value in wanted.items())
     fix = f"Centre it, with equal padding on both sides: {selector(node)} {{ {css or 'line-height: normal'} }}"
-    fault = Fault(DefectType.TEXT_MISALIGNED, node, description, fix, scene.cause(node), weight=abs(offset))
+    fault = Fault(node, description, fix, scene.cause(node), weight=abs(offset))
     fault.repair = {} if scene.sets(node, *wanted) else wanted
     return fault

@@ -1,6 +1,6 @@
 """An icon or badge that stayed where it was when the field or picture under it moved."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
@@ -9,7 +9,8 @@ WAS_INSIDE = 0.9
 LEAST_INSIDE = 0.6
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.TEXT_MISALIGNED, order=730)
+def find(scene: Scene) -> Findings:
     for node in scene.nodes:
         twin = scene.twin(node)
         if (
@@ -31,4 +32,4 @@ def check(scene: Scene) -> Findings:
                 )
                 across = (base.box.right - node.box.right) - (old.box.right - twin.box.right)
                 fix = f"Move it along: {selector(node)} {{ translate: {across:.0f}px {shift:.0f}px }}"
-                yield Fault(DefectType.TEXT_MISALIGNED, node, description, fix, scene.cause(base))
+                yield Fault(node, description, fix, scene.cause(base))

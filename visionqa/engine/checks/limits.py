@@ -1,16 +1,18 @@
 """Part of a page that was too large to check. "Could not tell" is never a pass."""
 
 from visionqa.engine.browser.limits import MOST_CLAIMED_ELEMENTS
-from visionqa.engine.checks.base import Findings, Remark
+from visionqa.engine.checks.base import Findings, Remark, check
+from visionqa.engine.measure.artifacts import Claims
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Scene
 
 
-def check(scene: Scene) -> Findings:
+@check(order=930)
+def find(scene: Scene) -> Findings:
     cuts = scene.after.cuts if scene.page.skipped or scene.after.untested_words or _changed_unpictured(scene) else []
     cuts += [
         f"`expect` was checked on only the first {MOST_CLAIMED_ELEMENTS:,} elements that match {claim.selector}."
-        for claim, matches in zip(scene.treatment.expect, scene.execution.claims, strict=True)
+        for claim, matches in zip(scene.treatment.expect, (scene.get(Claims) or Claims()).claims, strict=False)
         if len(matches) > MOST_CLAIMED_ELEMENTS
     ]
     if cuts:

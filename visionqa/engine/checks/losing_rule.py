@@ -2,8 +2,9 @@
 
 import re
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import ControlView, Run
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name
@@ -13,8 +14,9 @@ MOST_QUOTED = 3
 BOX_MODEL = re.compile(r"margin|padding|(min-|max-)?(width|height)")
 
 
-def check(scene: Scene) -> Findings:
-    for rule in scene.execution.rules:
+@check(DefectType.GOAL_INCOMPLETE, order=220, needs=[ControlView, Run], explains_no_change=True)
+def find(scene: Scene) -> Findings:
+    for rule in scene.applied.rules:
         node = next((node for index in rule.nodes if (node := scene.page.nodes[index]).seen), None)
         if not rule.lost or node is None:
             continue
@@ -29,7 +31,6 @@ def check(scene: Scene) -> Findings:
         css = "; ".join(f"{one.property}: {one.wanted} !important" for one in lost)
         fix = f"Outrank it, with a more specific selector or with {rule.selector} {{ {css} }}"
         yield Fault(
-            DefectType.GOAL_INCOMPLETE,
             node,
             description,
             fix,

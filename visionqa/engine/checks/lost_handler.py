@@ -1,7 +1,8 @@
 """A control that looks the same and does nothing: rebuilt without its handler, or cut off from its link or form."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import ControlView, Run
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node
@@ -12,7 +13,8 @@ KEEP_IT = (
 )
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.NOT_CLICKABLE, order=430, needs=[ControlView, Run])
+def find(scene: Scene) -> Findings:
     for node in scene.nodes:
         twin = scene.twin(node)
         if twin is None or node.handler or node.disabled or _is_handled_above(scene, node):
@@ -24,18 +26,16 @@ def check(scene: Scene) -> Findings:
                 f"{selector(rebuilt)} now."
             )
             cause = Cause(("rebuilt", rebuilt.compound), rebuilt)
-            yield Fault(DefectType.NOT_CLICKABLE, node, description, KEEP_IT, cause, weight=node.box.area)
+            yield Fault(node, description, KEEP_IT, cause, weight=node.box.area)
         elif _leads_somewhere(twin) and not _leads_somewhere(node):
             description = (
                 f"{name(node)} no longer leads anywhere: its link was {twin.href} and is {node.href or 'gone'}."
             )
-            yield Fault(
-                DefectType.NOT_CLICKABLE, node, description, f'Give it href="{twin.href}" again.', scene.cause(node)
-            )
+            yield Fault(node, description, f'Give it href="{twin.href}" again.', scene.cause(node))
         elif twin.submits and not node.submits:
             description = f"{name(node)} submits a form in the control, and none now."
             fix = "Keep it a submit button inside its <form>, or name the form in its `form` attribute."
-            yield Fault(DefectType.NOT_CLICKABLE, node, description, fix, scene.cause(node))
+            yield Fault(node, description, fix, scene.cause(node))
     yield from _dead_replacements(scene)
 
 
@@ -50,7 +50,7 @@ def _dead_replacements(scene: Scene) -> Findings:
         old = next((old for old in home.children if old.control and old.handler and old not in scene.successors), None)
         if old:
             description = f"{name(node)} replaces {name(old)}, which has an event handler in the control, and has none."
-            yield Fault(DefectType.NOT_CLICKABLE, node, description, KEEP_IT, scene.cause(node), weight=node.box.area)
+            yield Fault(node, description, KEEP_IT, scene.cause(node), weight=node.box.area)
 
 
 def _looks_clickable(node: Node) -> bool:
@@ -59,7 +59,7 @@ def _looks_clickable(node: Node) -> bool:
 
 
 def _is_handled_above(scene: Scene, node: Node) -> bool:
-    return scene.execution.delegates or any(above.own_handler for above in node.lineage())
+    return scene[Run].delegates or any(above.own_handler for above in node.lineage())
 
 
 def _leads_somewhere(node: Node) -> bool:

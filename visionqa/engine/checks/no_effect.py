@@ -1,22 +1,24 @@
 """A variation that changes nothing that a visitor could notice, at any viewport."""
 
 from visionqa.engine.browser.tracking import is_analytics
-from visionqa.engine.checks.base import Fault, Findings, Remark
-from visionqa.engine.checks.exceptions import blocked_source
+from visionqa.engine.checks.base import Fault, Findings, Remark, check
+from visionqa.engine.checks.shared.blocked import blocked_source
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import ControlView, Run
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Scene
 
 
-def check(scene: Scene) -> Findings:
-    execution = scene.execution
-    if execution.navigated_to:
+@check(DefectType.GOAL_INCOMPLETE, order=240, needs=[ControlView, Run], last_resort=True)
+def find(scene: Scene) -> Findings:
+    run = scene[Run]
+    if run.navigated_to:
         yield Remark(
             "navigated",
             None,
-            f"The script sends the visitor to {execution.navigated_to}, which was compared with the control.",
+            f"The script sends the visitor to {run.navigated_to}, which was compared with the control.",
         )
-    if execution.touches_consent:
+    if run.touches_consent:
         yield Remark(
             "consent",
             None,
@@ -24,12 +26,12 @@ def check(scene: Scene) -> Findings:
         )
     if (
         scene.remember(list_changes)
-        or execution.touches_consent
-        or any(blocked_source(scene, error.message) for error in execution.errors)
+        or run.touches_consent
+        or any(blocked_source(scene, error.message) for error in run.errors)
     ):
         return
     on_demand = [
-        rule.selector for rule in execution.rules if any(scene.page.nodes[index].seen for index in rule.in_a_state)
+        rule.selector for rule in scene.applied.rules if any(scene.page.nodes[index].seen for index in rule.in_a_state)
     ]
     if on_demand:
         description = f"Nothing changes until the state in `{on_demand[0]}` comes about, so the effect was not seen."
@@ -42,9 +44,8 @@ def check(scene: Scene) -> Findings:
         if scene.treatment.is_preview:
             description = "The variation did not activate: nothing differs from the control at any viewport."
             fix = "Check that the preview URL or cookie is current, and that the test is allowed to run on this page."
-        yield Fault(DefectType.GOAL_INCOMPLETE, None, description, fix, everywhere=True, breaks=True)
+        yield Fault(None, description, fix, everywhere=True, breaks=True)
 
 
 def _needs_blocked_file(scene: Scene) -> bool:
-    execution = scene.execution
-    return any(one.url in execution.blocked and not is_analytics(one) for one in execution.requests)
+    return any(one.url in scene.network.blocked and not is_analytics(one) for one in scene.network.requests)

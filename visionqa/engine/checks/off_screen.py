@@ -2,8 +2,8 @@
 
 import re
 
-from visionqa.engine.checks.base import Fault, Findings
-from visionqa.engine.checks.page_overflow import fitting
+from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.checks.shared.advice import fitting
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.scene import Scene
@@ -16,7 +16,8 @@ PARKED_OUT_OF_FLOW_PX = 800  # as with `position: absolute; left: -999px`
 ASKS_TO_PUT_AWAY = re.compile(r"\b(hid(e|den)|remove|screen.?reader|skip|drawer|off.?canvas|slide)", re.I)
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.LAYOUT_BROKEN, order=620, symptom_of=["scroll_lock"])
+def find(scene: Scene) -> Findings:
     for node in scene.page.nodes:
         distance, edge = _lost(node)
         replaced = distance > PARKED_OUT_OF_FLOW_PX and node.box.share_inside(scene.page.area) > 0.9  # by `text-indent`
@@ -40,7 +41,7 @@ def check(scene: Scene) -> Findings:
                 "`max-height: 100vh; overflow-y: auto`."
             )
         )
-        yield Fault(DefectType.LAYOUT_BROKEN, node, description, fix, cause, weight=distance + 1e4 * node.seen)
+        yield Fault(node, description, fix, cause, weight=distance + 1e4 * node.seen)
 
 
 def _lost(node: Node) -> tuple[float, str]:
@@ -85,6 +86,6 @@ def _is_put_away(scene: Scene, node: Node, distance: float) -> bool:
     if mover.seen or not mover.positioned:
         return False
     is_drawer = mover.layer >= 0 and sum(part.control for part in mover.subtree()) > 1
-    comes_back = scene.execution.interactive or any(mover.index in rule.in_a_state for rule in scene.execution.rules)
+    comes_back = scene.applied.interactive or any(mover.index in rule.in_a_state for rule in scene.applied.rules)
     asked = ASKS_TO_PUT_AWAY.search(scene.treatment.request)
     return distance > PARKED_OUT_OF_FLOW_PX or mover.tag == "label" or is_drawer or comes_back or bool(asked)

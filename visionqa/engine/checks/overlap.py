@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from visionqa.engine.checks.base import Fault, Findings
-from visionqa.engine.checks.contrast import is_exempt
-from visionqa.engine.checks.dialogs import belongs_to_dialog
+from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.checks.shared.dialogs import belongs_to_dialog
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box, BoxIndex
 from visionqa.engine.measure import colour
+from visionqa.engine.measure.legibility import is_exempt
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node, pixels
@@ -22,7 +22,8 @@ LARGEST_ICON_PX = 32
 FAINT = 0.25  # a watermark behind a heading is meant to be there
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.LAYOUT_BROKEN, order=650, needs=[], symptom_of=["cramped_text"])
+def find(scene: Scene) -> Findings:
     limit = MOST_SHARE if scene.before else MOST_SHARE_WITHOUT_A_CONTROL
     for first, second, shared in _collisions(scene.nodes if scene.before else scene.texts, limit):
         old = [twin for node in (first, second) if (twin := scene.twin(node))]
@@ -172,4 +173,4 @@ def _fault(scene: Scene, first: Node, second: Node, shared: Box, measured: str) 
             f"{selector(other)}, or put it in the flow with `position: static; margin: 0`."
         )
     description = f"{name(mover)} runs into {name(other)}: {measured}."
-    return Fault(DefectType.LAYOUT_BROKEN, mover, description, fix, cause, box=shared.grown(12), weight=shared.area)
+    return Fault(mover, description, fix, cause, box=shared.grown(12), weight=shared.area)

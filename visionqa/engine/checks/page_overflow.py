@@ -1,17 +1,19 @@
 """A page that scrolls sideways, or further sideways than before."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.checks.shared.advice import fitting
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.measure.selectors import name, selector
+from visionqa.engine.measure.selectors import name
 from visionqa.engine.measure.snapshot import Node
 
 MOST_PX = 8
 MOST_PX_WITHOUT_A_CONTROL = 40
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.LAYOUT_BROKEN, order=610, needs=[])
+def find(scene: Scene) -> Findings:
     page = scene.page
     before = scene.before.page.sideways if scene.before else 0
     allowed = before + (MOST_PX if scene.before else MOST_PX_WITHOUT_A_CONTROL)
@@ -42,38 +44,7 @@ def check(scene: Scene) -> Findings:
             else "it should not scroll sideways."
         )
     )
-    yield Fault(DefectType.LAYOUT_BROKEN, node, description, fitting(node), cause, weight=1e9)
-
-
-def fitting(node: Node) -> str:
-    """CSS that would bring an element back within the screen."""
-    row = node.parent
-    if (
-        row
-        and row.style.get("flex-wrap") == "nowrap"
-        and row.style["flex-direction"] == "row"
-        and node.box.width < row.box.width
-    ):
-        return f"Let the row wrap, or be swiped: {selector(row)} {{ flex-wrap: wrap }} or {{ overflow-x: auto }}"
-    if node.style["white-space"] in ("nowrap", "pre"):
-        change = "white-space: normal; overflow-wrap: anywhere"
-    elif node.style.get("flex-wrap") == "nowrap" and len(node.children) > 1:
-        change = "flex-wrap: wrap"
-    elif (
-        node.box.x < node.page.area.x or node.page.screen.width >= node.box.width > node.page.screen.right - node.box.x
-    ):
-        shift = (
-            node.page.screen.x - node.box.x
-            if node.box.x < node.page.screen.x
-            else node.page.screen.right - node.box.right
-        )
-        return (
-            f"Move {selector(node)} {abs(shift):.0f} px to the {'right' if shift > 0 else 'left'}, by undoing its "
-            "offset, margin or transform."
-        )
-    else:
-        change = "max-width: 100%; min-width: 0; box-sizing: border-box; overflow-wrap: anywhere"
-    return f"Make it fit: {selector(node)} {{ {change} }}"
+    yield Fault(node, description, fitting(node), cause, weight=1e9)
 
 
 def _beyond(node: Node, frame: Box) -> float:

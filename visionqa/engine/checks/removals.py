@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from visionqa.engine.checks.base import Findings, Remark
+from visionqa.engine.checks.base import Findings, Remark, check
+from visionqa.engine.measure.artifacts import Claims, ControlView
 from visionqa.engine.measure.changes import losses
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
@@ -11,19 +12,11 @@ from visionqa.engine.measure.snapshot import Node
 MOST_NOTES = 30
 
 
-def check(scene: Scene) -> Findings:
-    expected = {
-        key
-        for claim, keys in zip(scene.treatment.expect, scene.execution.claimed_before, strict=False)
-        if claim.visible is False
-        for key in keys
-    }
-    reworded = {
-        key
-        for claim, keys in zip(scene.treatment.expect, scene.execution.claimed_before, strict=False)
-        if claim.text is not None
-        for key in keys
-    }
+@check(order=330, needs=[ControlView, Claims], symptom_of=["scroll_lock"])
+def find(scene: Scene) -> Findings:
+    claimed = list(zip(scene.treatment.expect, scene[Claims].claimed_before, strict=False))
+    expected = {key for claim, keys in claimed if claim.visible is False for key in keys}
+    reworded = {key for claim, keys in claimed if claim.text is not None for key in keys}
     added = " ".join(node.text for node in scene.texts if (twin := scene.twin(node)) is None or twin.text != node.text)
     lost = [old for old in scene.remember(losses) if not _is_accounted_for(old, expected, reworded, added)]
     by_rule = defaultdict(list)

@@ -1,13 +1,11 @@
 """Runs checks on a scene, and turns their faults into defects: one for each cause."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from types import ModuleType
 
-from visionqa.engine.checks import claims, no_effect
-from visionqa.engine.checks.base import Fault, Remark
-from visionqa.engine.checks.registry import EXPLAIN_NO_EFFECT, SYMPTOM_OF
+from visionqa.engine.checks.base import Check, Fault, Remark
+from visionqa.engine.checks.registry import all_checks
 from visionqa.engine.findings import Defect, DefectType, Note
 from visionqa.engine.measure.changes import visible_box
 from visionqa.engine.measure.scene import Scene
@@ -17,7 +15,7 @@ from visionqa.engine.repair import as_css, implied_declarations
 
 MOST_DEFECTS_OF_A_CHECK = 12
 
-Found = tuple[ModuleType, Fault | Remark]
+Found = tuple[Check, Fault | Remark]
 
 
 @dataclass
@@ -28,36 +26,36 @@ class Report:
     claims_hold: bool = True
 
 
-def run_checks(scenes: list[Scene], checks: Iterable[ModuleType]) -> list[Report]:
+def run_checks(scenes: list[Scene]) -> list[Report]:
     """One report for each scene. They are run together because some findings only count if every viewport has them."""
-    checks = list(checks)
-    found = [[(check, finding) for check in checks for finding in check.check(scene)] for scene in scenes]
-    in_all = (
-        set.intersection(*({_signature(*one) for one in view if one[1].everywhere} for view in found))
-        if found
-        else set()
-    )
-    found = [[one for one in view if not one[1].everywhere or _signature(*one) in in_all] for view in found]
-    if any(check in EXPLAIN_NO_EFFECT and isinstance(finding, Fault) for view in found for check, finding in view):
-        found = [[one for one in view if one[0] is not no_effect or isinstance(one[1], Remark)] for view in found]
+    ran = [{check: list(check.find(scene)) for check in all_checks() if check.applies_to(scene)} for scene in scenes]
+    found = [[(check, finding) for check, findings in view.items() for finding in findings] for view in ran]
+    # A scene on which a check did not run has no say in whether its finding is everywhere.
+    looked = Counter(check for view in ran for check in view)
+    seen = Counter(mark for view in found for mark in {_signature(*one) for one in view if one[1].everywhere})
+    found = [
+        [one for one in view if not one[1].everywhere or seen[_signature(*one)] == looked[one[0]]] for view in found
+    ]
+    if any(check.explains_no_change and isinstance(finding, Fault) for view in found for check, finding in view):
+        found = [[one for one in view if not one[0].last_resort or isinstance(one[1], Remark)] for view in found]
     return [_report(scene, view, scenes) for scene, view in zip(scenes, found, strict=True)]
 
 
-def _signature(check: ModuleType, finding: Fault | Remark) -> Hashable:
+def _signature(check: Check, finding: Fault | Remark) -> Hashable:
     return check, type(finding), finding.selector or (finding.node and selector(finding.node))
 
 
 def _report(scene: Scene, found: list[Found], scenes: list[Scene]) -> Report:
-    report = Report(claims_hold=all(check is not claims for check, _ in found))
-    faults: defaultdict[ModuleType, list[Fault]] = defaultdict(list)
+    report = Report(claims_hold=not any(check.measures_goal for check, _ in found))
+    faults: defaultdict[str, list[tuple[Check, Fault]]] = defaultdict(list)
     for check, finding in found:
         if isinstance(finding, Fault):
-            faults[check].append(finding)
+            faults[check.name].append((check, finding))
             report.broken |= finding.breaks
-    groups: defaultdict[Hashable, list[tuple[ModuleType, Fault]]] = defaultdict(list)
+    groups: defaultdict[Hashable, list[tuple[Check, Fault]]] = defaultdict(list)
     remarks: dict[tuple[Node | None, str], Remark] = {}
     for check, finding in found:
-        if any(_explains(other, finding) for source in SYMPTOM_OF.get(check, ()) for other in faults[source][:200]):
+        if any(_explains(*other, finding) for source in check.symptom_of for other in faults[source][:200]):
             continue
         if isinstance(finding, Remark):
             remarks.setdefault((finding.node, finding.description), finding)
@@ -65,8 +63,8 @@ def _report(scene: Scene, found: list[Found], scenes: list[Scene]) -> Report:
             cause = (
                 finding.cause.key if finding.cause else (check, finding.description if finding.node is None else None)
             )
-            groups[finding.type, cause].append((check, finding))
-    counts: defaultdict[ModuleType, int] = defaultdict(int)
+            groups[check.type_of(finding), cause].append((check, finding))
+    counts: defaultdict[Check, int] = defaultdict(int)
     for group in groups.values():
         counts[group[0][0]] += 1
         if counts[group[0][0]] <= MOST_DEFECTS_OF_A_CHECK:
@@ -75,23 +73,23 @@ def _report(scene: Scene, found: list[Found], scenes: list[Scene]) -> Report:
     return report
 
 
-def _explains(fault: Fault, symptom: Fault | Remark) -> bool:
+def _explains(source: Check, fault: Fault, symptom: Fault | Remark) -> bool:
     if fault.node and fault.box == fault.node.page.screen:
         return True  # a fault of the whole page
     if isinstance(symptom, Remark):
         return False
     if fault.node and symptom.node and fault.node.contains(symptom.node):
         return True
-    if fault.type is DefectType.LAYOUT_BROKEN and fault.node and symptom.node and symptom.cause is None:
+    if source.type_of(fault) is DefectType.LAYOUT_BROKEN and fault.node and symptom.node and symptom.cause is None:
         return fault.node.box.intersection(symptom.node.box).area > 0  # a bystander that it has run into
     # A cover that blocks one button may hide other words too, and that is worth saying.
-    return fault.type is not DefectType.NOT_CLICKABLE and bool(
+    return source.type_of(fault) is not DefectType.NOT_CLICKABLE and bool(
         fault.cause and symptom.cause and fault.cause.key == symptom.cause.key
     )
 
 
-def _defect(scene: Scene, group: list[tuple[ModuleType, Fault]], scenes: list[Scene]) -> Defect:
-    check = group[0][0]  # the registry lists the more telling check first
+def _defect(scene: Scene, group: list[tuple[Check, Fault]], scenes: list[Scene]) -> Defect:
+    check = group[0][0]  # the more telling check comes first
     faults = [fault for _, fault in group]
     lead = max((fault for source, fault in group if source is check), key=lambda fault: fault.weight)
     nodes = {fault.node for fault in faults if fault.node}
@@ -109,8 +107,8 @@ def _defect(scene: Scene, group: list[tuple[ModuleType, Fault]], scenes: list[Sc
     repair = implied_declarations(scene, faults, scenes)
     box = lead.box or (visible_box(subject) if subject and subject.style else None)
     return Defect(
-        type=lead.type,
-        check=check.__name__.rpartition(".")[2],
+        type=check.type_of(lead),
+        check=check.name,
         selector=lead.selector or (selector(subject) if subject else ""),
         element=lead.element or lead.selector or (_stable_name(scene, subject) if subject else description[:80]),
         description=description,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import islice
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.scene import Scene
@@ -17,7 +17,8 @@ NUDGES = {"margin", "position", "inset", "transform", "translate"}
 LIFT_SHARE = 0.12  # a featured card is often raised by this much of its height
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.TEXT_MISALIGNED, order=720, symptom_of=["collapse"])
+def find(scene: Scene) -> Findings:
     for parent in scene.nodes:
         rows = defaultdict(list)
         for child in parent.children:
@@ -75,7 +76,7 @@ def _strays(scene: Scene, items: list[Node]) -> Findings:
             f"Move it {abs(offset):.0f} px back: {selector(part)} "
             f"{{ margin-top: 0; top: 0; transform: none; align-self: auto }}"
         )
-        yield Fault(DefectType.TEXT_MISALIGNED, item, description, fix, scene.cause(part), weight=offset)
+        yield Fault(item, description, fix, scene.cause(part), weight=offset)
         return
 
 

@@ -1,13 +1,15 @@
 """Observers that set each other, or themselves, off without end. The page's script stops them so that we can go on."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import Run
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name
 
 
-def check(scene: Scene) -> Findings:
-    if found := scene.execution.runaway:
+@check(DefectType.TECHNICAL_ERROR, order=120, needs=[Run], explains_no_change=True)
+def find(scene: Scene) -> Findings:
+    if found := scene[Run].runaway:
         node = scene.page.node(found.node)
         description = (
             f"A MutationObserver ran {found.calls:,} times over {name(node) if node else 'the page'} without "
@@ -18,4 +20,4 @@ def check(scene: Scene) -> Findings:
             "In the observer, write only when the value differs, and disconnect it while writing. If the page's "
             "own observer keeps undoing the change, add a new element instead."
         )
-        yield Fault(DefectType.TECHNICAL_ERROR, node, description, fix, breaks=True)
+        yield Fault(node, description, fix, breaks=True)

@@ -2,8 +2,8 @@
 
 import re
 
-from visionqa.engine.checks.base import Fault, Findings
-from visionqa.engine.checks.dialogs import open_dialogs
+from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.checks.shared.dialogs import open_dialogs
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
@@ -11,7 +11,8 @@ from visionqa.engine.measure.selectors import selector
 LEAST_PX = 40
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.NOT_CLICKABLE, order=410)
+def find(scene: Scene) -> Findings:
     page = scene.page
     if scene.before is None or not scene.before.page.scrolls or page.scrolls or scene.remember(open_dialogs):
         return
@@ -34,6 +35,6 @@ def check(scene: Scene) -> Findings:
         "reached; all of it must be."
     )
     fix = f"Let it scroll again: {selector(node)} {{ overflow-y: auto{'; position: static' * node.positioned} }}"
-    if not locks and re.search("wheel|touchmove", scene.execution.code.js):
+    if not locks and re.search("wheel|touchmove", scene.applied.code.js):
         fix = "Do not call `preventDefault()` on the page's `wheel` or `touchmove` events."
-    yield Fault(DefectType.NOT_CLICKABLE, node, description, fix, scene.cause(node), box=page.screen)
+    yield Fault(node, description, fix, scene.cause(node), box=page.screen)

@@ -1,6 +1,6 @@
 """Content that has grown out of the visible box that holds it."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.scene import Scene
@@ -11,7 +11,8 @@ MOST_TEXT_PX = 3
 MOST_BOX_PX = 8
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.LAYOUT_BROKEN, order=640)
+def find(scene: Scene) -> Findings:
     for node in scene.nodes:
         found = _spill(node)
         allowed = MOST_TEXT_PX if node.seen_words else MOST_BOX_PX
@@ -34,7 +35,7 @@ def check(scene: Scene) -> Findings:
             )
         holder = "its own box" if frame is node else selector(frame)
         description = f"{name(node)} spills {distance:.0f} px out of {holder}; at most {allowed} px is allowed."
-        yield Fault(DefectType.LAYOUT_BROKEN, node, description, fix, scene.cause(node), weight=distance)
+        yield Fault(node, description, fix, scene.cause(node), weight=distance)
 
 
 def _spill(node: Node) -> tuple[float, bool, Node] | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
@@ -13,7 +13,8 @@ MOST_WITHOUT_A_CONTROL = 1.5
 SMALLEST_PX = 16
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.LAYOUT_BROKEN, order=660, needs=[])
+def find(scene: Scene) -> Findings:
     limit = MOST if scene.before else MOST_WITHOUT_A_CONTROL
     for node in scene.nodes:
         stretch, twin = _stretch(node), scene.twin(node)
@@ -24,12 +25,7 @@ def check(scene: Scene) -> Findings:
             f"{stretch - 1:.0%}; at most {limit - 1:.0%} is allowed."
         )
         fault = Fault(
-            DefectType.LAYOUT_BROKEN,
-            node,
-            description,
-            f"Add {selector(node)} {{ object-fit: cover }}",
-            scene.cause(node),
-            weight=stretch,
+            node, description, f"Add {selector(node)} {{ object-fit: cover }}", scene.cause(node), weight=stretch
         )
         if not scene.sets(node, "object-fit"):
             fault.repair = {"object-fit": "cover" if stretch < 2 or node.box.height > 100 else "contain"}
@@ -49,7 +45,7 @@ def _backgrounds(scene: Scene) -> Findings:
                 f"{stretch - 1:.0%}; at most {MOST - 1:.0%} is allowed."
             )
             fix = f"Use {selector(node)} {{ background-size: cover }}, or `contain` to show all of it."
-            yield Fault(DefectType.LAYOUT_BROKEN, node, description, fix, scene.cause(node, paint=True), weight=stretch)
+            yield Fault(node, description, fix, scene.cause(node, paint=True), weight=stretch)
 
 
 def _stretch(node: Node) -> float:

@@ -1,14 +1,16 @@
 """An analytics event that the variation loses or doubles, which would spoil the test's result."""
 
-from visionqa.engine.checks.base import Fault, Findings
+from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import Journey
 from visionqa.engine.measure.scene import Scene
 
 FEW = 3  # an event that fires more often goes by time or by what is on screen, so its count may drift
 
 
-def check(scene: Scene) -> Findings:
-    control, variation = scene.execution.events
+@check(DefectType.TECHNICAL_ERROR, order=820, needs=[Journey])
+def find(scene: Scene) -> Findings:
+    control, variation = scene[Journey].events
     for event, expected in control.items():
         count = variation.get(event, 0)
         if count == 0 or count < expected <= FEW:
@@ -26,7 +28,7 @@ def check(scene: Scene) -> Findings:
         description = (
             f"Tracking is {fate}: {event} fires {_times(expected)} in the control and {_times(count)} in the variation."
         )
-        yield Fault(DefectType.TECHNICAL_ERROR, None, description, fix, element=event)
+        yield Fault(None, description, fix, element=event)
 
 
 def _times(count: int) -> str:

@@ -3,40 +3,35 @@
 import difflib
 import re
 
-from visionqa.engine.checks.base import Fault, Findings, Remark
-from visionqa.engine.checks.exceptions import WAITING
+from visionqa.engine.checks.base import Fault, Findings, Remark, check
+from visionqa.engine.checks.shared.advice import WAITING
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import Run
 from visionqa.engine.measure.scene import Scene
 
 
-def check(scene: Scene) -> Findings:
-    execution, js = scene.execution, scene.execution.code.js
-    if execution.errors or execution.navigated_to:
+@check(DefectType.TECHNICAL_ERROR, order=140, needs=[Run], explains_no_change=True)
+def find(scene: Scene) -> Findings:
+    applied, js = scene.applied, scene.applied.code.js
+    if scene[Run].errors or scene[Run].navigated_to:
         return  # the script stopped before it made its elements
-    for rule in execution.rules:
-        if not rule.matched and rule.selector not in " ".join(execution.shared.css.split()):  # it may be for a sibling
+    for rule in applied.rules:
+        if not rule.matched and rule.selector not in " ".join(applied.shared.css.split()):  # it may be for a sibling
             # What a script creates on a click cannot be on the page yet.
-            if execution.interactive and all(
+            if applied.interactive and all(
                 word in js for word in re.findall(r"[.#]([\w-]+)", rule.selector)[:1] or ["\0"]
             ):
                 continue
             yield _fault(scene, rule.selector, "CSS")
-    for query in execution.queries:
+    for query in applied.queries:
         use = _use(js, query.selector)
         too_soon = not query.found and any(not scene.page.nodes[index].made for index in query.late)
         if too_soon and use == "act":
             description = f"The script looks for {query.selector} before it exists, and does not look again."
-            yield Fault(
-                DefectType.TECHNICAL_ERROR,
-                None,
-                description,
-                WAITING.format(query.selector),
-                selector=query.selector,
-                breaks=True,
-            )
-        if query.matched or use == "test" or query.selector in execution.shared.js:
+            yield Fault(None, description, WAITING.format(query.selector), selector=query.selector, breaks=True)
+        if query.matched or use == "test" or query.selector in applied.shared.js:
             continue
-        if use == "act" or not (scene.remember(_has_acted) or any(other.matched for other in execution.queries)):
+        if use == "act" or not (scene.remember(_has_acted) or any(other.matched for other in applied.queries)):
             yield _fault(scene, query.selector, "script")
         else:
             yield Remark(
@@ -73,4 +68,4 @@ def _fault(scene: Scene, selector: str, where: str) -> Fault:
         else f"Replace {selector} with the selector of an element that is on the page, or take it out."
     )
     description = f"The {where} selector {selector} matches no element at any viewport; it must match at least one."
-    return Fault(DefectType.TECHNICAL_ERROR, None, description, fix, selector=selector, everywhere=True, breaks=True)
+    return Fault(None, description, fix, selector=selector, everywhere=True, breaks=True)

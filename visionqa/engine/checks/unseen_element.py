@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from visionqa.engine.checks.base import Fault, Findings, Remark
+from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name, selector
@@ -15,8 +15,9 @@ OTHER_TRIGGERS = re.compile(
 )
 
 
-def check(scene: Scene) -> Findings:
-    awaiting_state = {index for rule in scene.execution.rules if rule.awaits_user for index in rule.in_a_state}
+@check(DefectType.ELEMENT_MISSING, order=320, explains_no_change=True)
+def find(scene: Scene) -> Findings:
+    awaiting_state = {index for rule in scene.applied.rules if rule.awaits_user for index in rule.in_a_state}
     for node in _unseen_additions(scene):
         on_demand = (
             _may_be_opened(scene, node)
@@ -35,7 +36,7 @@ def check(scene: Scene) -> Findings:
         else:
             why, fix = _why(node)
             description = f"The new {name(node)} cannot be seen at any viewport: {why}."
-            yield Fault(DefectType.ELEMENT_MISSING, node, description, fix, Cause(node.compound, node), everywhere=True)
+            yield Fault(node, description, fix, Cause(node.compound, node), everywhere=True)
 
 
 def _unseen_additions(scene: Scene) -> Iterator[Node]:
@@ -59,10 +60,10 @@ def _unseen_additions(scene: Scene) -> Iterator[Node]:
 
 def _may_be_opened(scene: Scene, node: Node) -> bool:
     """Whether the code listens for something that could show it. Its own close button cannot."""
-    if not scene.execution.interactive:
+    if not scene.applied.interactive:
         return False
     listening = [part for part in scene.page.nodes if part.own_handler or (part.handler and part.made)]
-    code = scene.execution.code.js
+    code = scene.applied.code.js
     only_inside = bool(listening) and all(map(node.contains, listening)) and not re.search(r"\.on[a-z]+\s*=", code)
     return not only_inside or bool(OTHER_TRIGGERS.search(code))
 

@@ -1,15 +1,17 @@
 """Saturated text on a saturated background of another hue and like brightness, which seems to shimmer."""
 
-from visionqa.engine.checks.base import Fault, Findings
-from visionqa.engine.checks.contrast import is_exempt, suggest_colour, uncovered_readings
+from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.checks.shared.advice import suggest_colour
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure import colour
 from visionqa.engine.measure.ink import Reading
+from visionqa.engine.measure.legibility import is_exempt, uncovered_readings
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name
 
 
-def check(scene: Scene) -> Findings:
+@check(DefectType.COLOR_CLASH, order=760)
+def find(scene: Scene) -> Findings:
     for node in scene.suspect_texts:
         readings = uncovered_readings(scene, node)
         found = _vibrating(readings)
@@ -21,9 +23,7 @@ def check(scene: Scene) -> Findings:
                 f"{found.contrast:.2f}:1; "
                 f"such a pair needs at least {colour.COMFORTABLE_CONTRAST}:1."
             )
-            fault = Fault(
-                DefectType.COLOR_CLASH, node, description, "", scene.cause(node, paint=True), weight=node.font_size
-            )
+            fault = Fault(node, description, "", scene.cause(node, paint=True), weight=node.font_size)
             suggest_colour(scene, fault, node, readings)
             yield fault
 

@@ -156,7 +156,7 @@ def _unexplained(scene: Scene, edits: list[Edit]) -> Iterator[Edit]:
     explained |= {
         above for node in (scene.noise.elements | scene.noise.texts if scene.noise else ()) for above in node.lineage()
     }
-    queried = {index for query in scene.execution.queries for index in query.nodes}
+    queried = {index for query in scene.applied.queries for index in query.nodes}
     found: list[Node] = []
     for node in scene.nodes:
         reached = scene.rules(node) or node.edited or (node.tag == "canvas" and node.index in queried)

@@ -87,7 +87,7 @@ def _against(node: Node, word: Word, behind: Colours, percentile: float) -> Read
 
 def _gap(node: Node, box: Box, ink: Colours, expected: Colours) -> tuple[float, float] | None:
     """Looks at the word in slices about a letter wide, and in its upper and lower half."""
-    slices = max(1, int(box.width / max(6.0, node.font_size * node.scale * 0.6)))
+    slices = max(1, int(box.width / max(6.0, node.drawn_font_size * 0.6)))
     starts = np.linspace(0, ink.shape[1], slices, endpoint=False).astype(np.intp)
     cuts = [(np.maximum.reduceat(ink.max(axis=0), starts), np.maximum.reduceat(expected.max(axis=0), starts), 1)]
     if ink.shape[0] >= 6:

@@ -1,7 +1,7 @@
 """Everything that a check may look at: one view of a variation, beside the same view of the control."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -10,6 +10,7 @@ import numpy as np
 
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure import ink
+from visionqa.engine.measure.artifacts import Applied, Artifact, Claims, ControlView, Journey, Network, Rule
 from visionqa.engine.measure.capture import Capture
 from visionqa.engine.measure.differences import (
     INHERITED,
@@ -20,13 +21,13 @@ from visionqa.engine.measure.differences import (
     resized,
     style_differences,
 )
-from visionqa.engine.measure.execution import Execution, Rule
 from visionqa.engine.measure.matching import Matching
-from visionqa.engine.measure.noise import Noise, Signatures
+from visionqa.engine.measure.noise import Noise
 from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.trial import Treatment
 
 T = TypeVar("T")
+A = TypeVar("A", bound=Artifact)
 
 FAINTEST_CHANGE = 2  # in levels of 255
 
@@ -41,33 +42,39 @@ class Cause:
 
 
 class Scene:
-    """With no control, as in a crawl, every element counts as new."""
+    """Its artifacts decide which checks run on it. With no control, as in a crawl, every element counts as new."""
 
-    def __init__(
-        self,
-        after: Capture,
-        before: Capture | None = None,
-        treatment: Treatment | None = None,
-        execution: Execution | None = None,
-        samples: Iterable[Signatures] = (),
-    ) -> None:
-        self.after, self.before, self.page = after, before, after.page
+    def __init__(self, after: Capture, *artifacts: Artifact, treatment: Treatment | None = None) -> None:
+        self.after, self.page = after, after.page
         self.treatment = treatment or Treatment()
-        self.execution = execution or Execution()
+        self._artifacts: dict[type, Artifact] = {type(artifact): artifact for artifact in artifacts}
+        self.applied, self.network = self.get(Applied) or Applied(), self.get(Network) or Network()
+        self.before: Capture | None = None
         self.twins: dict[Node, Node] = {}
         self.successors: dict[Node, Node] = {}
         self.noise: Noise | None = None
-        if before:
-            matching = Matching(before.page, after.page, by_identity=self.execution.by_identity)
+        if control := self.get(ControlView):
+            self.before = control.capture
+            matching = Matching(self.before.page, after.page, by_identity=control.by_identity)
             self.twins, self.successors = matching.twins, matching.successors
-            self.noise = Noise(samples, before.page, after.page, matching)
+            self.noise = Noise(control.samples, self.before.page, after.page, matching)
         self._rules: defaultdict[Node, list[Rule]] = defaultdict(list)
-        for rule in self.execution.rules:
+        for rule in self.applied.rules:
             for index in rule.nodes:
                 self._rules[self.page.nodes[index]].append(rule)
         self._differences: dict[Node, Differences] = {}
         self._remembered: dict[object, Any] = {}
         self._readings: dict[Node, list[ink.Reading]] = {}
+
+    def __getitem__(self, kind: type[A]) -> A:
+        """For a check that has `kind` among its needs."""
+        return cast(A, self._artifacts[kind])
+
+    def get(self, kind: type[A]) -> A | None:
+        return cast(A | None, self._artifacts.get(kind))
+
+    def add(self, artifact: Journey) -> None:
+        self._artifacts[type(artifact)] = artifact
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -205,7 +212,7 @@ class Scene:
     @cached_property
     def _claimed(self) -> dict[Node, set[str]]:
         claimed: defaultdict[Node, set[str]] = defaultdict(set)
-        for claim, matches in zip(self.treatment.expect, self.execution.claims, strict=False):
+        for claim, matches in zip(self.treatment.expect, (self.get(Claims) or Claims()).claims, strict=False):
             for match in matches:
                 claimed[self.page.nodes[match.node]] |= {family(name.lower()) for name in claim.style}
         return claimed

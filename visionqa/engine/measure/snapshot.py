@@ -117,6 +117,10 @@ class Node:
         return self.contains(other) or other.contains(self)
 
     @property
+    def drawn_font_size(self) -> float:
+        return self.font_size * self.scale
+
+    @property
     def drawn(self) -> bool:
         return self.visible and self.opacity > LEAST_OPACITY
 

@@ -1,0 +1,157 @@
+"""What a scene can carry beside its capture, in parts, so that a check can name those that it needs.
+
+Elements are indexes into the capture's snapshot.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from visionqa.engine.measure.capture import Capture
+from visionqa.engine.measure.noise import Signatures
+from visionqa.engine.observed import Exchange, PageError
+from visionqa.engine.steps import Step
+from visionqa.engine.trial import Code, Frame
+
+
+class Lost(BaseModel):
+    property: str
+    wanted: str
+    actual: str
+
+
+class Rule(BaseModel):
+    selector: str
+    media: str
+    active: bool  # its media query holds at this viewport
+    properties: list[str]  # longhands
+    matched: bool  # in any state
+    nodes: list[int]  # that it styles now
+    in_a_state: list[int]  # that it would style on hover, when opened and so on
+    awaits_user: bool  # that state is the user's doing or the page's, not a class that the variation must set
+    lost: list[Lost]
+    winner: str  # the page's rule that outranks it
+
+
+class Query(BaseModel):
+    selector: str
+    found: bool  # when the script looked
+    matched: bool  # then, or by the end
+    late: list[int]  # what it matches at the end
+    nodes: list[int]
+
+
+class Runaway(BaseModel):
+    node: int
+    calls: int
+
+
+class Mismatch(BaseModel):
+    property: str
+    actual: str | None  # None where the claimed value is not valid CSS
+    wanted: str
+
+
+class Claimed(BaseModel):
+    """One element that a claim's selector matches."""
+
+    node: int
+    texts: list[str]
+    mismatches: list[Mismatch]
+
+
+class Survivor(BaseModel):
+    node: int
+    route: str
+
+
+class Undone(BaseModel):
+    node: int
+    what: str
+
+
+class Flicker(BaseModel):
+    node: int
+    ms: float
+
+
+class FailedStep(BaseModel):
+    number: int
+    step: Step
+    reason: str
+    missing: bool
+
+
+@dataclass
+class ControlView:
+    """The same view of the control."""
+
+    capture: Capture
+    samples: Iterable[Signatures] = ()  # looks at the plain page; whatever differs between them is noise
+    by_identity: bool = True  # the page was tagged before the variation touched it
+
+
+class Applied(BaseModel):
+    """The variation's code and the elements that it reaches, by which a fault is traced to its cause."""
+
+    code: Code = Code()  # as it ran: the experiment's shared code, then the variation's
+    shared: Code = Code()
+    rules: list[Rule] = []
+    queries: list[Query] = []
+    interactive: bool = False  # the code reacts to the user, so some of its work may not show yet
+
+
+class Network(BaseModel):
+    requests: list[Exchange] = []  # that the control does not make
+    blocked: list[str] = []  # by us, before or after the code ran
+    refusals: list[str] = []  # the address guard's, in words
+
+
+class Run(BaseModel):
+    """How the code ran. Only a scene that is to answer for the code carries it."""
+
+    document: int = 0  # the number of the first view of this document
+    errors: list[PageError] = []  # that the control does not have
+    ran_elsewhere: bool = False  # without an error, on another page along the steps
+    dropped_css: list[tuple[str, str]] = []  # a selector, and what the browser could not read
+    runaway: Runaway | None = None
+    delegates: bool = False  # it listens for clicks on the whole document
+    touches_consent: bool = False
+    navigated_to: str = ""
+
+
+class FirstView(BaseModel):
+    """How the variation came onto a document, before any step was taken there."""
+
+    undone: list[Undone] = []
+    flicker: Flicker | None = None
+    layout_shift: float = 0
+    filmstrip: list[Frame] = []
+
+
+class Claims(BaseModel):
+    """What each claim of `expect` matches."""
+
+    claims: list[list[Claimed]] = []
+    claimed_before: list[list[int]] = []  # the keys that it matches in the control
+    checkpoint: str = ""
+    has_steps: bool = False
+
+
+class Journey(BaseModel):
+    """How the steps ended. The last scene that was reached carries it."""
+
+    failed_step: FailedStep | None = None
+    events: tuple[dict[str, int], dict[str, int]] = ({}, {})  # the control's and the variation's
+
+
+class Afterlife(BaseModel):
+    """What becomes of the variation's new elements."""
+
+    vanished_at_ms: float | None = None  # its own timer took them away again
+    doubled: int = -1
+    survivor: Survivor | None = None
+
+
+Artifact = ControlView | Applied | Network | Run | FirstView | Claims | Journey | Afterlife

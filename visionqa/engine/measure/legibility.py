@@ -1,0 +1,86 @@
+"""What a text needs to be readable, and which words are in doubt."""
+
+import re
+
+from visionqa.engine.geometry import BoxIndex
+from visionqa.engine.measure import colour, ink
+from visionqa.engine.measure.capture import MOST_COVER_TESTS
+from visionqa.engine.measure.ink import Reading
+from visionqa.engine.measure.scene import Scene
+from visionqa.engine.measure.snapshot import Node, Word
+
+LEAST_CONTRAST = 3.0
+LEAST_FOR_LARGE_TEXT = 2.5
+LEAST_WITHOUT_A_CONTROL = 1.5  # pale text is often a design; only what can hardly be seen at all is reported
+LARGE_PX = 24
+LEAST_VISIBLE = 0.8  # of each word
+CAROUSEL = re.compile(r"carousel|slide|swiper|slick|marquee|ticker|splide|glide|track", re.I)
+WORDS_TESTED = 3  # of each text
+Test = tuple[Node, Word, tuple[float, float]]
+
+
+def required(scene: Scene, node: Node) -> float:
+    if scene.before is None:
+        return LEAST_WITHOUT_A_CONTROL
+    return LEAST_FOR_LARGE_TEXT if node.drawn_font_size >= LARGE_PX else LEAST_CONTRAST
+
+
+def is_exempt(node: Node) -> bool:
+    """Disabled controls are meant to be faint, and text that a pseudo-element stands in for is meant to be unseen."""
+    replaced = (
+        not colour.alpha(node.ink)
+        and not node.blended
+        and any(len(style.get("content", "")) > 2 for style in node.pseudo.values())
+    )
+    watermark = node.font_size >= 2.5 * LARGE_PX and node.block.positioned and node.block.tag not in ("h1", "h2")
+    return replaced or watermark or any(above.disabled for above in node.lineage())
+
+
+def uncovered_readings(scene: Scene, node: Node) -> list[Reading]:
+    """Under a cover the pixels are the cover's, so they say nothing about the text's own background."""
+    covers = [cover for word in node.seen_words if (cover := scene.after.covers.get((node.index, word))) and cover.now]
+    if not covers:
+        return scene.readings(node)
+    if any(cover.always for cover in covers):
+        return []
+    return [reading for reading in [ink.from_styles(node, node.seen_words[0])] if reading]
+
+
+def words_to_test(scene: Scene) -> list[Test]:
+    """Words that lack ink or contrast in the screenshot, and those under a fixed bar at the very end of the page."""
+    tests = _under_bars_at_the_end(scene)
+    faint: list[Test] = []
+    for node in scene.suspect_texts:
+        doubtful = [
+            reading for reading in scene.readings(node) if reading.gap or reading.contrast < required(scene, node)
+        ]
+        doubtful.sort(key=lambda reading: (reading.gap is None, reading.contrast))
+        for reading in doubtful[:WORDS_TESTED]:
+            (tests if reading.gap else faint).append((node, reading.word, reading.gap or reading.word.box.centre))
+    # A page can have thousands of faint words, and `contrast` reports one that is not found to be covered.
+    return tests + faint[: max(0, MOST_COVER_TESTS - len(tests))]
+
+
+def _under_bars_at_the_end(scene: Scene) -> list[Test]:
+    last_scroll = scene.page.area.height - scene.page.screen.height
+    bars = BoxIndex(
+        (node.box.shifted(0, last_scroll), node)
+        for node in scene.nodes
+        if node.layer >= 0 and node.drawn and last_scroll > 0 and _is_solid(node) and scene.before and scene.cause(node)
+    )
+    tests: list[Test] = []
+    for node in scene.texts:
+        if node.layer < 0 and node.box.bottom > last_scroll:
+            under = [
+                word
+                for word in node.seen_words
+                if any(word.box.share_inside(box) > 0.6 for box, _ in bars.touching(word.box))
+            ]
+            tests += [(node, word, word.box.centre) for word in under[-WORDS_TESTED:]]
+    return tests
+
+
+def _is_solid(node: Node) -> bool:
+    return (
+        colour.alpha(node.style["background-color"]) * node.opacity > 0.75 or node.style["background-image"] != "none"
+    )
