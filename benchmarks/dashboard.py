@@ -24,7 +24,7 @@ def fill(project, owner):
     from django.utils import timezone
 
     from experiments.models import Experiment, ExperimentRun, Variation, VariationRun
-    from visionqa.defects.models import Attempt, Check, Ending, Occurrence, Target, TrackedDefect
+    from visionqa.defects.models import Attempt, Change, Check, Ending, Occurrence, Target, TrackedDefect
     from visionqa.engine.findings import Defect, DefectType
     from visionqa.runs.models import Run
 
@@ -52,7 +52,7 @@ def fill(project, owner):
         Attempt.objects.bulk_create(
             Attempt(target=target, run=run, at=run.created_at, ending=rng.choice(Ending.values)) for run in runs
         )
-        life, rows, occurrences = RUNS_EACH * OCCURRENCES_IN_A_RUN // DEFECTS_EACH, [], []
+        life, rows, occurrences, changes = RUNS_EACH * OCCURRENCES_IN_A_RUN // DEFECTS_EACH, [], [], []
         for index in range(DEFECTS_EACH):
             start = index // OCCURRENCES_IN_A_RUN * life
             seen, fixing = runs[start : start + life], next(iter(runs[start + life :]), None)
@@ -63,10 +63,14 @@ def fill(project, owner):
             row.first_seen, row.last_seen, row.occurrence_count = seen[0].created_at, seen[-1].created_at, life
             row.fixed_in, row.fixed_at = fixing, fixing and fixing.created_at
             row.assignee = owner if rng.random() < 0.2 else None
+            row.group = f"{number}-{index}"
             rows.append(row)
+            for run, kind in zip(runs[start:], ["new", *["still open"] * (life - 1), "fixed"], strict=False):
+                changes.append(Change(defect=row, group=row.group, run=run, at=run.created_at, kind=kind))
             occurrences += [Occurrence(defect=row, run=run, at=run.created_at, description=str(row)) for run in seen]
         TrackedDefect.objects.bulk_create(rows)
         Occurrence.objects.bulk_create(occurrences)
+        Change.objects.bulk_create(changes)
     print(
         f"{Run.objects.count():,} runs, {project.defects.count():,} defects, {Occurrence.objects.count():,} occurrences"
     )

@@ -86,9 +86,17 @@ def grouped(items: Iterable[P], key: Callable[[P], Hashable]) -> list[Finding[P]
 
 
 def defects_of(iteration: Iteration) -> list[Finding[Defect]]:
-    return grouped(
-        iteration.defects, lambda defect: (defect.identity, defect.check or defect.description, defect.dismissed)
-    )
+    wordings: dict[Hashable, list[str]] = {}
+
+    def key(defect: Defect) -> Hashable:
+        if defect.check or not defect.selector:
+            return defect.identity, defect.check or defect.description, defect.dismissed
+        # A model words one defect anew at each viewport. Only two wordings at the same one are two defects.
+        said = wordings.setdefault((defect.identity, defect.viewport), [])
+        said.append(defect.description)
+        return defect.identity, said.index(defect.description), defect.dismissed
+
+    return grouped(iteration.defects, key)
 
 
 def notes_of(iteration: Iteration) -> list[Finding[Note]]:

@@ -24,6 +24,7 @@ class TargetOut(Schema):
 
 class DefectOut(Schema):
     id: int
+    group: str = Field(description="The same for one defect at each of its viewports")
     state: State
     type: str
     severity: str
@@ -63,6 +64,7 @@ class Triage(Body):
     action: triage.Action
     reason: str = Field("", max_length=triage.LONGEST_REASON, pattern=r"^[^\x00]*$", description="Needed to dismiss")
     assignee: Text = Field("", description="A member's user name, or nothing for nobody")
+    every_viewport: bool = Field(False, description="Do the same at each defect's other viewports")
 
 
 class Changed(Schema):
@@ -71,9 +73,12 @@ class Changed(Schema):
 
 @router.get("", response=list[DefectOut])
 @paginate
-def list_defects(request: HttpRequest, wanted: Annotated[Filter, Query(...)]) -> QuerySet[TrackedDefect]:
-    """The history, most recently seen first."""
-    return wanted.defects(access.actor_of(request)).prefetch_related("target", "assignee")
+def list_defects(
+    request: HttpRequest, wanted: Annotated[Filter, Query(...)], grouped: bool = False
+) -> QuerySet[TrackedDefect]:
+    """Most recently seen first, with an item for each viewport. `grouped` gives each defect once, as pages do."""
+    actor = access.actor_of(request)
+    return (wanted.defects(actor) if grouped else wanted.rows(actor)).prefetch_related("target", "assignee")
 
 
 @router.get("/trends", response=trends.Trends)
@@ -85,7 +90,7 @@ def get_trends(request: HttpRequest, wanted: Annotated[Filter, Query(...)]) -> t
 def triage_defects(request: HttpRequest, body: Triage) -> Changed:
     """Dismisses, restores or assigns all of the defects, or none."""
     try:
-        return Changed(changed=triage.apply(access.actor_of(request), **body.model_dump()))
+        return Changed(changed=triage.apply(access.actor_of(request), **body.model_dump()).rows)
     except triage.Refused as refusal:
         raise HttpError(422, str(refusal)) from None
 

@@ -4,10 +4,10 @@ from datetime import UTC, date, datetime, time
 from typing import Annotated, Any, Literal, TypeVar
 from uuid import UUID
 
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, QuerySet
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
-from visionqa.defects.models import Attempt, Occurrence, State, TrackedDefect
+from visionqa.defects.models import Attempt, Change, Occurrence, State, TrackedDefect
 from visionqa.engine.findings import DefectType
 from visionqa.projects import access
 
@@ -31,19 +31,26 @@ class Filter(BaseModel):
     run: Blankable[UUID] = Field(None, description="Seen in this run, or found fixed by it")
 
     def defects(self, actor: access.Actor) -> QuerySet[TrackedDefect]:
-        rows = self.undated(actor)
+        """The lead of each group that has a row which fits. The state is the lead's."""
+        leads = self._alike(actor).filter(is_lead=True, **_given(state=self.state))
+        if self.assignee or self.since or self.until or self.run:
+            return leads.filter(group__in=self.model_copy(update={"state": None}).rows(actor).values("group"))
+        return leads
+
+    def rows(self, actor: access.Actor) -> QuerySet[TrackedDefect]:
+        """One for each viewport."""
+        seen = _given(last_seen__gte=self._start, first_seen__lte=self._end)
+        rows = self._alike(actor).filter(**seen, **_given(state=self.state, assignee__username=self.assignee))
         if self.since and self.until:
             rows = rows.filter(Exists(Occurrence.objects.filter(defect=OuterRef("pk"), **self.period("at"))))
-        return rows.filter(**_given(last_seen__gte=self._start, first_seen__lte=self._end))
-
-    def undated(self, actor: access.Actor) -> QuerySet[TrackedDefect]:
-        exact = _given(type=self.type, severity=self.severity, state=self.state, assignee__username=self.assignee)
-        rows = self.within(actor, TrackedDefect.objects.filter(**exact, **_given(target__key=self.experiment)))
         if self.run:
-            rows = rows.filter(
-                Q(pk__in=Occurrence.objects.filter(run=self.run).values("defect")) | Q(fixed_in=self.run)
-            )
+            rows = rows.filter(group__in=Change.objects.filter(run=self.run).values("group"))
         return rows
+
+    def _alike(self, actor: access.Actor) -> QuerySet[TrackedDefect]:
+        """By what is the same at every viewport."""
+        exact = _given(type=self.type, severity=self.severity, target__key=self.experiment)
+        return self.within(actor, TrackedDefect.objects.filter(**exact))
 
     def attempts(self, actor: access.Actor) -> QuerySet[Attempt]:
         rows = Attempt.objects.filter(**_given(target__key=self.experiment, run=self.run), **self.period("at"))

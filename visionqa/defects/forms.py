@@ -60,3 +60,4 @@ class TriageForm(forms.Form):
     action = forms.ChoiceField(choices=[(each, each) for each in get_args(triage.Action)])
     reason = forms.CharField(required=False, max_length=triage.LONGEST_REASON)
     assignee = forms.CharField(required=False)
+    every_viewport = forms.BooleanField(required=False)

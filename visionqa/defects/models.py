@@ -1,4 +1,4 @@
-"""Defects across runs. Occurrences and checks are the facts; a defect's state is worked out from them."""
+"""Defects across runs. Occurrences, checks, changes and decisions are facts; a state is worked out from them."""
 
 from django.conf import settings
 from django.db import models
@@ -30,6 +30,8 @@ class Target(models.Model):
 
 
 class TrackedDefect(models.Model):
+    """A defect at one viewport. Whatever counts defects counts a group of these as one; see groups.py."""
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="defects")
     target = models.ForeignKey(Target, models.CASCADE, related_name="defects")
     subject = models.CharField(max_length=300)  # the key of a variation or a screen
@@ -37,6 +39,8 @@ class TrackedDefect(models.Model):
     cause = models.CharField(max_length=64)  # a hash of `Defect.identity`
     type = models.CharField(max_length=30)
     severity = models.CharField(max_length=10)
+    group = models.CharField(max_length=16, default="", db_index=True)
+    is_lead = models.BooleanField(default=True)
 
     # As of its latest occurrence.
     subject_name = models.CharField(max_length=300)
@@ -59,9 +63,19 @@ class TrackedDefect(models.Model):
         indexes = [
             models.Index(fields=["project", "-last_seen", "-id"]),
             # Counts and charts read these alone, and not the far wider rows.
-            models.Index(fields=["project", "state", "type", "severity", "assignee", "first_seen", "last_seen"]),
-            models.Index(fields=["project", "first_seen"]),
-            models.Index(fields=["project", "fixed_at"]),
+            models.Index(
+                fields=[
+                    "project",
+                    "state",
+                    "is_lead",
+                    "type",
+                    "severity",
+                    "assignee",
+                    "first_seen",
+                    "last_seen",
+                    "group",
+                ]
+            ),
         ]
 
     def __str__(self) -> str:
@@ -84,6 +98,7 @@ class Occurrence(models.Model):
     steps = models.JSONField(default=list)  # to reproduce it
     repaired = models.BooleanField(default=False)  # the run offers code without it
     is_return = models.BooleanField(default=False)  # the check before this one found it fixed
+    dismissed = models.BooleanField(default=False)  # the run's verdict left it out
 
     class Meta:
         ordering = ["-at"]
@@ -110,6 +125,36 @@ class Check(models.Model):
 
     def __str__(self) -> str:
         return f"{self.subject} at {self.viewport}"
+
+
+class Kind(models.TextChoices):
+    """The most pressing first."""
+
+    REGRESSED = "regressed"
+    NEW = "new"
+    STILL_OPEN = "still open"
+    FIXED = "fixed"
+    DISMISSED = "dismissed"
+
+
+class Change(models.Model):
+    """What one run meant for one group. It is never edited."""
+
+    defect = models.ForeignKey(TrackedDefect, models.CASCADE, related_name="+")  # a row of the group
+    group = models.CharField(max_length=16)
+    run = models.ForeignKey(Run, models.CASCADE, related_name="changes", db_index=False)
+    at = models.DateTimeField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    seen_at = models.JSONField(default=list)  # viewports
+    fixed_at = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["run", "group"], name="one_change")]
+        indexes = [models.Index(fields=["group", "kind", "at"])]
+
+    def __str__(self) -> str:
+        return self.kind
 
 
 class Unentered(models.Model):
@@ -149,6 +194,7 @@ class Decision(models.Model):
     at = models.DateTimeField(auto_now_add=True)
     author = models.CharField(max_length=200)  # a name, which outlasts the account or key
     text = models.TextField()
+    dismisses = models.BooleanField(default=False)  # a defect that counted until then
 
     class Meta:
         ordering = ["-id"]

@@ -1,14 +1,17 @@
-"""Enters a closed run in the history. The result is the same in whatever order, and however often, runs close."""
+"""Enters a closed run in the history. The states are the same in whatever order, and however often, runs close."""
 
 import logging
+from collections.abc import Collection
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from visionqa.defects.models import Attempt, Check, State, Target, TrackedDefect, Unentered
+from visionqa.defects import changes, groups
+from visionqa.defects.models import Attempt, Change, Check, Kind, Occurrence, State, Target, TrackedDefect, Unentered
 from visionqa.defects.observations import Observation, Place, Shadow, Sighting, cause_of
 from visionqa.runs.models import Run
 
@@ -57,10 +60,42 @@ def record(run: Run, seen: Observation) -> None:
     checked = {place for place, _ in seen.checks}
     # Even a fixed defect is replayed if this run is older than its fix, since it may lie between two occurrences.
     unsettled = target.defects.select_for_update().filter(Q(fixed_at=None) | Q(fixed_at__gt=at))
-    sighted = set(run.occurrences.values_list("defect", flat=True))
-    for row in unsettled:
-        if row.pk in sighted or Place(row.subject, row.viewport) in checked:
-            _settle(row)
+    sighted = {each.defect_id: each for each in run.occurrences.all()}
+    due = {row.pk: row for row in unsettled if row.pk in sighted or Place(row.subject, row.viewport) in checked}
+    touched = groups.members(row.group for row in due.values())
+    for rows in touched.values():
+        _note(run, {due.get(row.pk, row): sighted.get(row.pk) for row in rows}, due)
+    groups.choose_leads(touched)
+
+
+def _note(run: Run, group: dict[TrackedDefect, Occurrence | None], due: Collection[int]) -> None:
+    """Settles those rows of one group that are `due`, and writes down what the run meant for the group."""
+    looks = {row: _look(run, row, occurrence, row.pk in due) for row, occurrence in group.items()}
+    lead = groups.lead_of(group)
+    if kind := changes.kind_of(looks.values()):
+        seen_at = [row.viewport for row, look in looks.items() if look.is_seen]
+        fixed_at = [row.viewport for row, look in looks.items() if look.fixes]
+        run.changes.create(
+            defect=lead, group=lead.group, at=run.created_at, kind=kind, seen_at=seen_at, fixed_at=fixed_at
+        )
+    if kind in (Kind.NEW, Kind.STILL_OPEN, Kind.REGRESSED) and lead.state == State.FIXED:
+        # A run that began later has closed first, and could not know what it had fixed.
+        fix = {"defect": lead, "at": lead.fixed_at, "kind": Kind.FIXED, "fixed_at": [row.viewport for row in group]}
+        Change.objects.get_or_create(run_id=lead.fixed_in_id, group=lead.group, defaults=fix)
+
+
+def _look(run: Run, row: TrackedDefect, occurrence: Occurrence | None, is_due: bool) -> changes.Look:
+    is_known, was_fixed = row.occurrence_count > 0, row.standing == State.FIXED
+    returns, fixes = _settle(row) if is_due else ([], [])
+    return changes.Look(
+        is_known=is_known,
+        is_gone=was_fixed and occurrence is None,
+        is_seen=occurrence is not None,
+        is_return=run.pk in returns,
+        is_dismissed=occurrence is not None and occurrence.dismissed,
+        fixes=run.pk in fixes and not was_fixed,
+        stays_open=row.state in (State.OPEN, State.REGRESSED),
+    )
 
 
 def _enter(run: Run, target: Target, sighting: Sighting) -> None:
@@ -72,8 +107,10 @@ def _enter(run: Run, target: Target, sighting: Sighting) -> None:
         "last_seen": at,
     }
     lasting = {"project_id": run.project_id, "type": defect.type, "severity": defect.severity, "first_seen": at}
+    cause = cause_of(defect)
+    group = groups.name(target.pk, sighting.place.subject, cause)
     row, is_new = target.defects.get_or_create(
-        **sighting.place._asdict(), cause=cause_of(defect), defaults=lasting | latest
+        **sighting.place._asdict(), cause=cause, defaults=lasting | latest | {"group": group}
     )
     if not is_new:
         target.defects.filter(pk=row.pk, last_seen__lte=at).update(**latest, fixed_at=None)
@@ -84,11 +121,12 @@ def _enter(run: Run, target: Target, sighting: Sighting) -> None:
         crop=sighting.crop,
         steps=sighting.steps,
         repaired=sighting.repaired,
+        dismissed=defect.dismissed,
     )
 
 
-def _settle(row: TrackedDefect) -> None:
-    """Replays a defect's occurrences and checks in the order in which their runs began."""
+def _settle(row: TrackedDefect) -> tuple[list[UUID], list[UUID]]:
+    """Replays occurrences and checks in the order in which their runs began. Gives the returns, and the fixes."""
     seen = set(row.occurrences.values_list("at", "run"))
     row.first_seen, row.occurrence_count = min((at for at, _ in seen), default=row.first_seen), len(seen)
     checks = Check.objects.filter(
@@ -101,15 +139,17 @@ def _settle(row: TrackedDefect) -> None:
         if not any(Shadow(*shadow).hides(defect) for shadow in shadows)
     }
     row.standing, row.fixed_at, row.fixed_in_id = State.OPEN, None, None
-    returns = []
+    returns, fixes = [], []
     for at, run in sorted(seen | looks):
         if (at, run) in seen and row.standing == State.FIXED:
             row.standing, row.fixed_at, row.fixed_in_id = State.REGRESSED, None, None
             returns.append(run)
         elif (at, run) not in seen and row.standing != State.FIXED:
             row.standing, row.fixed_at, row.fixed_in_id = State.FIXED, at, run
+            fixes.append(run)
     if row.state != State.DISMISSED:
         row.state = row.standing
     row.save(update_fields=SETTLED_FIELDS)
     row.occurrences.filter(is_return=True).exclude(run__in=returns).update(is_return=False)
     row.occurrences.filter(run__in=returns).update(is_return=True)
+    return returns, fixes

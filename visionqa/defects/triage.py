@@ -1,13 +1,14 @@
 """What people decide about defects, one or many at a time."""
 
 from collections.abc import Collection, Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import Http404
 
+from visionqa.defects import groups
 from visionqa.defects.models import Decision, State, TrackedDefect
 from visionqa.defects.observations import Place, cause_of
 from visionqa.engine.findings import Defect
@@ -24,6 +25,11 @@ class Refused(Exception):
     """The message is for the user."""
 
 
+class Changed(NamedTuple):
+    rows: int
+    defects: int  # each once, at however many viewports
+
+
 def dismissed(project_id: int, target_key: str) -> QuerySet[TrackedDefect]:
     return TrackedDefect.objects.filter(project=project_id, target__key=target_key, state=State.DISMISSED)
 
@@ -37,9 +43,19 @@ def members(project_ids: Iterable[object]) -> QuerySet[User]:
 
 
 @transaction.atomic
-def apply(actor: access.Actor, ids: Collection[int], action: Action, *, reason: str = "", assignee: str = "") -> int:
-    """Does it to all of the defects or to none, and returns how many it changed. `assignee` is a user name."""
+def apply(
+    actor: access.Actor,
+    ids: Collection[int],
+    action: Action,
+    *,
+    reason: str = "",
+    assignee: str = "",
+    every_viewport: bool = False,
+) -> Changed:
+    """Does it to all of the defects or to none. `assignee` is a user name."""
     rows = _editable(actor, set(ids))
+    if every_viewport:
+        rows = TrackedDefect.objects.filter(group__in=rows.values("group"))
     if action == "dismiss":
         reason = reason.strip()
         if not reason:
@@ -53,10 +69,16 @@ def apply(actor: access.Actor, ids: Collection[int], action: Action, *, reason: 
         user = _member(rows, assignee) if assignee else None
         rows, text = rows.exclude(assignee=user), f"Assigned to {user or 'nobody'}"
         change = {"assignee": user}
-    changed = list(rows.values_list("pk", flat=True))
-    TrackedDefect.objects.filter(pk__in=changed).update(**change)
-    Decision.objects.bulk_create(Decision(defect_id=pk, author=str(actor), text=text) for pk in changed)
-    return len(changed)
+    changed = list(rows.only("group", "state"))
+    TrackedDefect.objects.filter(pk__in=[row.pk for row in changed]).update(**change)
+    Decision.objects.bulk_create(
+        Decision(
+            defect=row, author=str(actor), text=text, dismisses=action == "dismiss" and row.state != State.DISMISSED
+        )
+        for row in changed
+    )
+    groups.choose_leads(touched := {row.group for row in changed})
+    return Changed(len(changed), len(touched))
 
 
 def on_member_removed(instance: Membership, **_: object) -> None:

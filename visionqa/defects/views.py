@@ -7,9 +7,9 @@ from django.template.defaultfilters import pluralize
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from visionqa.defects import trends, triage
+from visionqa.defects import groups, trends, triage
 from visionqa.defects.forms import FilterForm, TriageForm
-from visionqa.defects.models import Ending, State, TrackedDefect, Unentered
+from visionqa.defects.models import Change, Ending, Kind, State, TrackedDefect, Unentered
 from visionqa.projects import access
 from visionqa.projects.models import Role
 
@@ -27,9 +27,11 @@ def defect_list(request: HttpRequest) -> HttpResponse:
     total, paginator = sum(counts.values()), Paginator(rows, PAGE_SIZE)
     paginator.count = counts.get(form.filter.state, 0) if form.filter.state else total  # saves a scan
     page = paginator.get_page(request.GET.get("page"))
+    places = groups.members(row.group for row in page)
     context = {
         "form": form,
         "page": page,
+        "rows": [(row, places[row.group]) for row in page],
         "members": form.members,
         "unentered": form.filter.within(request.user, Unentered.objects.all(), via="run__project").count(),
         "total": total,
@@ -45,7 +47,12 @@ def trend_charts(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "trends": found,
-        "over_time": {"First seen": found.found, "Fixed": found.fixed},
+        "over_time": {
+            "First seen": found.found,
+            "Regressed": found.regressed,
+            "Fixed": found.fixed,
+            "Dismissed": found.dismissed,
+        },
         "variations": {Ending(ending).label: count for ending, count in found.variations.items()},
     }
     return render(request, "defects/trends.html", context)
@@ -54,11 +61,13 @@ def trend_charts(request: HttpRequest) -> HttpResponse:
 def detail(request: HttpRequest, defect_id: int) -> HttpResponse:
     row = access.get(request.user, TrackedDefect.objects.select_related("target", "assignee"), pk=defect_id)
     occurrences = row.occurrences.select_related("run").defer("run__spec")
+    turns = Change.objects.filter(group=row.group).exclude(kind__in=[Kind.STILL_OPEN, Kind.DISMISSED], fixed_at=[])
     context = {
         "row": row,
         "defect": row.found,
         "page": Paginator(occurrences, OCCURRENCES_ON_A_PAGE).get_page(request.GET.get("page")),
-        "siblings": row.target.defects.filter(subject=row.subject, cause=row.cause).exclude(pk=row.pk),
+        "siblings": row.target.defects.filter(group=row.group).exclude(pk=row.pk),
+        "turns": turns.order_by("-at")[:MOST_DECISIONS],
         "decisions": row.decisions.all()[:MOST_DECISIONS],
         "members": triage.members([row.project_id]).values_list("username", flat=True),
         "can_edit": access.allows(request.user, row.project_id, Role.EDITOR),
@@ -72,7 +81,7 @@ def decide(request: HttpRequest) -> HttpResponse:
     try:
         if not form.is_valid():
             raise triage.Refused(" ".join(str(errors[0]) for errors in form.errors.values()))
-        count = triage.apply(request.user, **form.cleaned_data)
+        count = triage.apply(request.user, **form.cleaned_data).defects
         messages.success(request, f"{DONE[form.cleaned_data['action']]} {count} defect{pluralize(count)}.")
     except triage.Refused as refusal:
         messages.error(request, str(refusal))

@@ -16,6 +16,7 @@ from django.utils import timezone
 from pydantic import HttpUrl
 
 from visionqa.defects import changes
+from visionqa.defects.models import Kind
 from visionqa.projects.models import Project
 from visionqa.projects.sealed import Sealed
 from visionqa.reports import deliveries, digest
@@ -94,7 +95,7 @@ def _message(run: Run, webhook: Webhook, news: list[str] | None) -> dict[str, An
             "remark": run.remark,
             "error": run.error or None,
             "cost_usd": run.cost_usd,
-            "defects": {kind.replace(" ", "_"): counts.get(kind, 0) for kind in changes.KINDS},
+            "defects": {kind.replace(" ", "_"): counts.get(kind, 0) for kind in Kind.values},
             "verdict_changes": news or [],
             "url": url,
         },
