@@ -7,7 +7,7 @@ import tempfile
 
 KEPT = {"VISIONQA_CHROMIUM", "VISIONQA_OCR_MODELS"}
 for name in set(os.environ) - KEPT:
-    if name.startswith("VISIONQA_") or name in {"OPENAI_API_KEY", "DATABASE_URL", "REDIS_URL"}:
+    if name.startswith(("VISIONQA_", "OPENAI_")) or name in {"DATABASE_URL", "REDIS_URL"}:
         del os.environ[name]
 os.environ["VISIONQA_DATA_DIR"] = tempfile.mkdtemp(prefix="visionqa-tests-")
 atexit.register(shutil.rmtree, os.environ["VISIONQA_DATA_DIR"], ignore_errors=True)

@@ -59,6 +59,7 @@ class Failure:
     code: str | None = None
     retry_after: float | None = None
     inside_200: bool = False
+    more: dict | None = None  # further fields of the error
 
 
 def error(status, message="Something went wrong", **options):
@@ -94,6 +95,8 @@ class FakeProvider(LocalSite):
         self.chats = []
         self._script = deque()
         self.base_url = self.add("/v1/chat/completions", self._complete).removesuffix("/chat/completions")
+        if kind == "ollama":
+            self.add("/api/chat", self._complete)
 
     def script(self, *answers):
         self._script.extend(answers)
@@ -121,6 +124,9 @@ class FakeProvider(LocalSite):
         if not isinstance(answer, Said):
             return answer
         message = {"role": "assistant", "content": answer.content, "refusal": answer.refusal}
+        if request.path == "/api/chat":
+            counts = {"prompt_eval_count": self.usage["prompt_tokens"], "eval_count": self.usage["completion_tokens"]}
+            return _json({"message": message, "done": True, "done_reason": answer.finish_reason, **counts})
         usage = self.usage and self.usage | ({"cost": 0.0042} if self.kind == "openrouter" else {})
         return _json({"choices": [{"message": message, "finish_reason": answer.finish_reason}], "usage": usage})
 
@@ -145,7 +151,9 @@ class FakeProvider(LocalSite):
 
     def _fail(self, failure):
         code = failure.code if self.kind == "openai" else failure.status
-        body = {"error": {"message": failure.message, "code": code}}
+        body = {"error": {"message": failure.message, "code": code, **(failure.more or {})}}
+        if self.kind == "ollama":
+            body = {"error": failure.message}
         headers = {} if failure.retry_after is None else {"Retry-After": failure.retry_after}
         return _json([body] if self.kind == "gemini" else body, 200 if failure.inside_200 else failure.status, headers)
 

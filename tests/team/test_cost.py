@@ -88,6 +88,34 @@ def test_a_reply_with_no_usage_counts_at_its_most(project, provider):
         ask(new_ledger(project))
 
 
+@pytest.mark.parametrize("says_usage", [True, False])
+def test_a_runs_budget_bounds_a_model_with_no_price_by_tokens(project, provider, says_usage):
+    provider.usage = provider.usage if says_usage else None
+    ledger = new_ledger(project)
+    project.runs.update(budget_usd=0.02)  # 4,000 tokens, and a call takes some 1,100 to 1,200
+    for _ in range(3):
+        ask(ledger)
+    with pytest.raises(BudgetSpent, match="homemade has no price, so a dollar allows 200,000"):
+        ask(ledger)
+    assert (len(provider.chats), project.runs.get().cost_usd) == (3, None)
+
+
+def test_the_cost_page_says_why_calls_are_refused_until_that_is_mended(signed_in, project, provider):
+    def page():
+        return signed_in.get("/cost/").text
+
+    ask(new_ledger(project))
+    accounts.change_project(project, monthly_budget_usd=100)
+    assert ("price of homemade is unknown" in page(), "<meter" in page()) == (True, False)
+    budget.set_price(project, "HOMEMADE", 1, 1)
+    budget.set_price(project, "HomeMade", 100, 1000)
+    assert ("refused" in page(), "<meter" in page(), project.prices.count()) == (False, True, 1)
+    ask(new_ledger(project))
+    assert spend.this_month(project).usd == 0.2011
+    accounts.change_project(project, monthly_budget_usd=0.21)
+    assert ("would not cover" in page(), "<meter" in page()) == (True, False)
+
+
 def test_an_unknown_price_shows_as_unknown_until_it_is_entered(signed_in, project, provider, api_key):
     def sums(by):
         return signed_in.get(f"/api/v1/cost?by={by}", headers=api_key).json()["items"]

@@ -57,7 +57,18 @@ def test_the_environment_overrides_and_never_mixes_a_key_with_another_address(ch
     assert (settings.model, settings.api_key) == ("theirs", KEY)
     monkeypatch.setenv("VISIONQA_MODEL_BASE_URL", "http://models.example/v1")
     assert model_choice.settings_for(project).api_key == ""
-    monkeypatch.delenv("VISIONQA_MODEL_BASE_URL")
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-of-the-server")
-    assert model_choice.settings_for(project).base_url != provider.base_url
     assert "overrides the form" in choose()
+
+
+def test_an_owners_choice_is_not_overridden_or_added_to_by_another_programs_key(choose, project, provider, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-of-the-server")
+    monkeypatch.setenv("OPENAI_BASE_URL", provider.base_url)
+    assert model_choice.settings_for(project).api_key == "sk-of-the-server"
+    choose()
+    settings = model_choice.settings_for(project)
+    assert (settings.model, settings.api_key) == ("mine", "")
+
+
+def test_an_address_may_have_azures_query_and_no_other(choose, provider):
+    assert "no query but api-version" in choose(base_url=f"{provider.base_url}?key=secret")
+    assert "answered in" in choose(base_url=f"{provider.base_url}?api-version=2024-10-21", api_key=KEY, test="")

@@ -29,6 +29,8 @@ def overview(request: HttpRequest) -> HttpResponse:
         "month": month,
         "is_this_month": month == spend.current_month(),
         "total": spend.total(calls),
+        "counted_usd": budget.counted(calls),
+        "refusal": budget.refusal(project) if month == spend.current_month() else "",
         "unpriced_models": spend.unpriced_models(calls),
         "days": days,
         "series": series,

@@ -1,7 +1,7 @@
-"""Which model a project's runs ask: the environment's, or else the one that an owner chose."""
+"""Which model a project's runs ask: the one in our variables, or else an owner's choice, or else the openai SDK's."""
 
 import os
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from django.core.exceptions import ValidationError
 
@@ -22,10 +22,16 @@ def settings_for(project: Project, *, crawl: bool = False) -> ModelSettings | No
     if setup is None or endpoint_variables(os.environ):
         settings = ModelSettings.from_env(crawl=crawl)
     else:
-        overrides = {name: value for name, value in os.environ.items() if value.strip()}
+        overrides = {
+            name: value for name, value in os.environ.items() if name.startswith("VISIONQA_") and value.strip()
+        }
         settings = ModelSettings.from_env(crawl=crawl, env=_as_variables(setup) | overrides)
         settings = settings and settings.model_copy(update={"is_from_page": True})
-    if settings and not settings.price and (price := project.prices.filter(model=settings.model).first()):
+    if (
+        settings
+        and not settings.price
+        and (price := project.prices.filter(model__iexact=settings.model).order_by("pk").last())
+    ):
         return settings.model_copy(update={"price": Price(input=price.input, output=price.output)})
     return settings
 
@@ -77,8 +83,9 @@ def _address(setup: ModelSetup) -> str:
         parts = urlsplit(address)
     except ValueError:
         raise ValidationError({"base_url": "Write an address that starts with http:// or https://."}) from None
-    if parts.username or parts.password or parts.query:
-        raise ValidationError({"base_url": "An address is stored unencrypted, so it may hold no password or query."})
+    if parts.username or parts.password or parse_qs(parts.query, keep_blank_values=True).keys() - {"api-version"}:
+        message = "An address is stored unencrypted, so it may hold no password, and no query but api-version."
+        raise ValidationError({"base_url": message})
     return address
 
 

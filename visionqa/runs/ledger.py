@@ -30,14 +30,14 @@ class RunLedger:
             return call.reply
         return None
 
-    def reserve(self, model: str, usd: float | None) -> bool:
+    def reserve(self, model: str, usd: float, *, is_priced: bool = True) -> bool:
         """The amount is held on the job, so a worker that dies takes its reservation with it."""
         with self.work.saving():
             run = Run.objects.annotate(held=Sum("jobs__reserved_usd")).get(pk=self.work.run.pk)
-            if run.spent_usd + run.held + (usd or 0) > run.budget_usd:
+            if budget.counted(run.calls.all()) + run.held + usd > run.budget_usd:
                 return False
-            budget.require_room(run.project_id, model, usd)
-            self.work.held.update(reserved_usd=F("reserved_usd") + (usd or 0))
+            budget.require_room(run.project_id, model, usd if is_priced else None)
+            self.work.held.update(reserved_usd=F("reserved_usd") + usd)
             return True
 
     def record(self, call: Call) -> None:
@@ -68,5 +68,5 @@ class RunLedger:
                 output_tokens=call.output_tokens,
                 seconds=call.seconds,
                 cost_usd=call.cost_usd,
-                reserved_usd=call.reserved_usd,
+                reserved_usd=call.counted_usd,
             )

@@ -120,7 +120,7 @@ class ModelCall(models.Model):
     output_tokens = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)
     cost_usd = models.FloatField(null=True, blank=True)  # null where the price is unknown
-    reserved_usd = models.FloatField(default=0)  # what the monthly budget counts while the cost is unknown
+    reserved_usd = models.FloatField(default=0)  # what budgets count while the cost is unknown
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
     class Meta:

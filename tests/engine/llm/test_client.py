@@ -48,9 +48,8 @@ def ask(provider, ledger, cancelled=None, **settings):
     ("provider", "options"),
     [
         ("openai", {"max_completion_tokens": 4000, "reasoning_effort": "low"}),
-        ("gemini", {"max_completion_tokens": 4000, "temperature": 0.3}),
+        ("gemini", {"max_completion_tokens": 4000, "reasoning_effort": "low"}),
         ("openrouter", {"max_completion_tokens": 4000, "reasoning_effort": "low"}),
-        ("ollama", {"max_tokens": 4000, "temperature": 0.3}),
     ],
     indirect=["provider"],
 )
@@ -172,6 +171,7 @@ def test_cancel_does_not_wait_for_the_answer(provider, ledger):
     with pytest.raises(Cancelled):
         ask(provider, ledger, cancelled=lambda: bool(provider.chats))
     assert [call.error for call in ledger.calls] == ["Cancelled"]
+    assert (ledger.calls[0].cost_usd, ledger.calls[0].counted_usd > 0) == (None, True)
 
 
 def test_cancel_does_not_wait_for_the_back_off(provider, ledger):

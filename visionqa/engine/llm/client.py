@@ -11,18 +11,18 @@ from pydantic import BaseModel
 
 from visionqa.engine.errors import Cancelled
 from visionqa.engine.images import encode, swatch
-from visionqa.engine.llm import prices, replies, transport
+from visionqa.engine.llm import ollama, prices, replies, transport
 from visionqa.engine.llm.errors import BudgetSpent, ModelError
-from visionqa.engine.llm.ledger import Call, Ledger, MemoryLedger
+from visionqa.engine.llm.ledger import TOKENS_PER_DOLLAR, Call, Ledger, MemoryLedger
 from visionqa.engine.llm.prompt import Picture, Prompt
-from visionqa.engine.llm.replies import Answer, BadReply, CutOff, Rejected, Transient
+from visionqa.engine.llm.replies import Answer, BadReply, CutOff, Rejected, Response, Transient, Unanswered
 from visionqa.engine.llm.schema import schema_tokens, strict_schema
-from visionqa.engine.llm.settings import ModelSettings
+from visionqa.engine.llm.settings import PROVIDERS, ModelSettings
 
 BACK_OFF_SECONDS = (1.0, 3.0, 9.0)
 MAX_RETRY_AFTER_SECONDS = 60
 MAX_KEPT_ERROR_BODY = 4000
-_REASONING_MODEL = re.compile(r"(^|/)(o\d|gpt-([5-9]|[1-9]\d(?!-turbo)))")
+_REASONING_MODEL = re.compile(r"(^|/)(o\d|gpt-([5-9]|[1-9]\d(?!-turbo))|gemini-(2\.5|[3-9]))")
 
 
 class Model(Protocol):
@@ -43,6 +43,8 @@ class ModelClient:
         self._cancelled = cancelled or (lambda: False)
         self._back_off = back_off
         self._refused: set[str] = set()  # optional parameters that this model has turned down
+        self._is_ollama = settings.provider is PROVIDERS["ollama"]
+        self._has_own_route = self._is_ollama
 
     def ask(self, prompt: Prompt, schema: type[Answer]) -> Answer:
         if saved := self._ledger.recall(prompt):
@@ -81,43 +83,70 @@ class ModelClient:
     def _attempt(self, prompt: Prompt, options: dict[str, Any], schema: type[Answer]) -> Answer:
         if self._cancelled():
             raise Cancelled
-        shape = {"name": schema.__name__.strip("_"), "strict": True, "schema": strict_schema(schema)}
-        request = {
-            "model": self._settings.model,
-            "messages": prompt.messages(),
-            "response_format": {"type": "json_schema", "json_schema": shape},
-            **options,
-        }
-        input_tokens = prompt.tokens + schema_tokens(schema)
-        most = prices.cost(self._settings, input_tokens, prompt.max_output_tokens)
-        call = Call(prompt, self._settings.model, reserved_usd=most or 0.0)
-        if not self._ledger.reserve(call.model, most):
-            raise BudgetSpent(
-                f"What is left of the run's budget would not cover a {prompt.purpose} call "
-                f"(up to ${call.reserved_usd:.3f}). Raise its budget_usd to go on."
-            )
+        call = self._reserve(prompt, schema)
         started = time.monotonic()
         try:
-            response = transport.post(self._settings, request, self._cancelled)
+            response = self._send(prompt, options, schema)
             call.reply = response.text[:MAX_KEPT_ERROR_BODY]
             completion = replies.read(response, self._settings)
             call.reply = completion.text or call.reply
             self._charge(call, completion)
+            if self._is_ollama and not self._has_own_route:
+                ollama.require_whole(prompt, completion.usage)
             return completion.answer(schema, self._settings)
         except BaseException as error:
             call.error = str(error) or type(error).__name__
+            if isinstance(error, Unanswered) or not isinstance(error, ModelError):  # such as a cancel
+                self._charge_unknown(call)
             raise
         finally:
             call.seconds = time.monotonic() - started
             self._ledger.record(call)
 
+    def _reserve(self, prompt: Prompt, schema: type[BaseModel]) -> Call:
+        model = self._settings.model
+        tokens = (prompt.tokens_for(model) + schema_tokens(schema), prompt.max_output_tokens)
+        most = prices.most(self._settings, *tokens)
+        call = Call(prompt, model, reserved_usd=sum(tokens) / TOKENS_PER_DOLLAR if most is None else most)
+        if self._ledger.reserve(model, call.reserved_usd, is_priced=most is not None):
+            return call
+        size = f"up to ${call.reserved_usd:.3f}"
+        if most is None:
+            size = f"up to {sum(tokens):,} tokens; {model} has no price, so a dollar allows {TOKENS_PER_DOLLAR:,}"
+        raise BudgetSpent(
+            f"What is left of the run's budget would not cover a {prompt.purpose} call ({size}). "
+            "Raise its budget_usd to go on."
+        )
+
+    def _send(self, prompt: Prompt, options: dict[str, Any], schema: type[BaseModel]) -> Response:
+        settings = self._settings
+        if self._has_own_route:
+            request = ollama.request(settings.model, prompt, strict_schema(schema))
+            response = transport.post(settings, ollama.address(settings), request, self._cancelled)
+            if not ollama.lacks_route(response):
+                return ollama.as_completion(response)
+            self._has_own_route = False
+        shape = {"name": schema.__name__.strip("_"), "strict": True, "schema": strict_schema(schema)}
+        request = {
+            "model": settings.model,
+            "messages": prompt.messages(text_last=self._is_ollama),  # Ollama drops the earliest parts first
+            "response_format": {"type": "json_schema", "json_schema": shape},
+            **options,
+        }
+        return transport.post(settings, settings.address_of("/chat/completions"), request, self._cancelled)
+
     def _charge(self, call: Call, completion: replies.Completion) -> None:
-        if usage := completion.usage:
-            call.input_tokens, call.output_tokens = usage.prompt_tokens, usage.output_tokens
+        if (usage := completion.usage) and (usage.prompt_tokens or usage.cost is not None):
+            tokens = call.input_tokens, call.output_tokens = usage.prompt_tokens, usage.output_tokens
             call.cost_usd = usage.cost
             if usage.cost is None:
-                call.cost_usd = prices.cost(self._settings, call.input_tokens, call.output_tokens, usage.cached_tokens)
-        elif completion.text and not self._settings.provider.local:
+                call.cost_usd = prices.cost(self._settings, *tokens, *usage.cache_reads_and_writes)
+        elif completion.choices and not completion.choice.error:
+            self._charge_unknown(call)
+
+    @staticmethod
+    def _charge_unknown(call: Call) -> None:
+        if call.reserved_usd:  # otherwise the model is free
             call.cost_usd = None
 
     def _pause(self, seconds: float) -> None:

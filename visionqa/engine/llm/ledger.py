@@ -6,6 +6,8 @@ from typing import Protocol
 
 from visionqa.engine.llm.prompt import Prompt
 
+TOKENS_PER_DOLLAR = 200_000  # what a budget allows a model whose price is unknown
+
 
 @dataclass
 class Call:
@@ -19,7 +21,14 @@ class Call:
     input_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0.0
-    cost_usd: float | None = 0.0  # None where the price is unknown
+    cost_usd: float | None = 0.0  # None where the price or the use is unknown
+
+    @property
+    def counted_usd(self) -> float:
+        """What budgets count, which is never nothing merely because the cost is unknown."""
+        if self.cost_usd is not None:
+            return self.cost_usd
+        return (self.input_tokens + self.output_tokens) / TOKENS_PER_DOLLAR if self.input_tokens else self.reserved_usd
 
 
 class Ledger(Protocol):
@@ -28,8 +37,8 @@ class Ledger(Protocol):
     def recall(self, prompt: Prompt) -> str | None:
         """The reply that this same question got before a crash, which need not be paid for again."""
 
-    def reserve(self, model: str, usd: float | None) -> bool:
-        """Set aside the most that the next call can cost (None for an unknown price), or refuse.
+    def reserve(self, model: str, usd: float, *, is_priced: bool = True) -> bool:
+        """Set aside the most that the next call can count for, or refuse.
 
         Raises BudgetSpent to refuse for another reason than the run's budget.
         """
@@ -58,8 +67,8 @@ class MemoryLedger:
     def recall(self, prompt: Prompt) -> str | None:
         return None
 
-    def reserve(self, model: str, usd: float | None) -> bool:
-        return sum(call.cost_usd or 0 for call in self.calls) + (usd or 0) <= self.budget_usd
+    def reserve(self, model: str, usd: float, *, is_priced: bool = True) -> bool:
+        return sum(call.counted_usd for call in self.calls) + usd <= self.budget_usd
 
     def record(self, call: Call) -> None:
         self.calls.append(call)

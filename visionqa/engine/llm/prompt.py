@@ -13,6 +13,7 @@ from visionqa.engine.characters import without_halves
 
 PATCH_PIXELS = 32
 TOKENS_PER_PATCH = 1.2
+GEMINI_IMAGE_TOKENS = 1120  # whatever the size
 BYTES_PER_TOKEN = 3.3  # prose takes about 4.5, and a list of selectors about 3
 
 
@@ -60,7 +61,14 @@ class Prompt:
     def tokens(self) -> int:
         return text_tokens(self.instructions + self.text) + sum(picture.tokens for picture in self.pictures)
 
-    def messages(self) -> list[dict[str, Any]]:
+    def tokens_for(self, model: str) -> int:
+        if "gemini" not in model.lower():
+            return self.tokens
+        captions = "".join(picture.caption for picture in self.pictures)
+        return text_tokens(self.instructions + self.text + captions) + GEMINI_IMAGE_TOKENS * len(self.pictures)
+
+    def messages(self, *, text_last: bool = False) -> list[dict[str, Any]]:
+        text = {"type": "text", "text": self.text}
         parts = [part for picture in self.pictures for part in picture.parts()]
-        content = [{"type": "text", "text": self.text}, *parts] if parts else self.text
+        content = self.text if not parts else [*parts, text] if text_last else [text, *parts]
         return [{"role": "system", "content": self.instructions}, {"role": "user", "content": content}]

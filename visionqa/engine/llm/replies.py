@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from visionqa.engine.llm.errors import ModelError, ModelUnusable
-from visionqa.engine.llm.settings import ModelSettings
+from visionqa.engine.llm.settings import PROVIDERS, ModelSettings
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
 _FENCED = re.compile(r"\s*```(?:json)?(.*)```\s*", re.DOTALL)
 _BAD_KEY = re.compile(r"api[ _]key[ _](not valid|invalid|expired)|valid api key", re.IGNORECASE)
-_NO_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|PerDay")
+_NO_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|PerDay|credit balance is too low|Key limit exceeded")
+_RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')  # Gemini's, in the error's RetryInfo
 MAX_ERROR_LENGTH = 300
 
 
@@ -24,6 +25,10 @@ class Transient(ModelError):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class Unanswered(Transient):
+    """The request was sent, so the provider may charge for it."""
 
 
 class Rejected(ModelError):
@@ -47,6 +52,7 @@ class Response:
 
 class _CacheUse(BaseModel):
     cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
 
 
 class Usage(BaseModel):
@@ -62,8 +68,9 @@ class Usage(BaseModel):
         return max(self.completion_tokens, self.total_tokens - self.prompt_tokens)
 
     @property
-    def cached_tokens(self) -> int:
-        return (self.prompt_tokens_details and self.prompt_tokens_details.cached_tokens) or 0
+    def cache_reads_and_writes(self) -> tuple[int, int]:
+        use = self.prompt_tokens_details or _CacheUse()
+        return use.cached_tokens or 0, use.cache_write_tokens or 0
 
 
 class _Message(BaseModel):
@@ -128,6 +135,10 @@ def _failure(response: Response, settings: ModelSettings) -> ModelError:
     status, who = response.status, settings.provider.label
     said = f"{who} answered {status}: {_message(response.text).rstrip('.')}."
     key = settings.place_of("api_key")
+    is_openrouter = settings.provider is PROVIDERS["openrouter"]
+    # Before the others, since this error quotes the prompt, which may say anything.
+    if status == 403 and ("flagged_input" in response.text or (is_openrouter and not _NO_QUOTA.search(said))):
+        return ModelError(f"The provider's moderation refused this prompt. Another model may take it. {said}")
     if status == 401 or _BAD_KEY.search(response.text):
         return ModelUnusable(f"The API key was not accepted. Set {key} to a valid key. {said}")
     if status == 402 or _NO_QUOTA.search(response.text):
@@ -143,8 +154,8 @@ def _failure(response: Response, settings: ModelSettings) -> ModelError:
             f"The model {settings.model} was not found. Check {settings.place_of('model', 'base_url')}. {said}"
         )
     if status in (408, 409, 429) or status >= 500:
-        seconds = re.fullmatch(r"\d+(\.\d+)?", response.retry_after)
-        return Transient(said, float(seconds[0]) if seconds else None)
+        seconds = re.fullmatch(r"(\d+(?:\.\d+)?)", response.retry_after) or _RETRY_DELAY.search(response.text)
+        return Transient(said, float(seconds[1]) if seconds else None)
     return Rejected(said)
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Self
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from pydantic import BaseModel, Field, HttpUrl, TypeAdapter, ValidationError, field_validator
 
@@ -18,6 +18,7 @@ VARIABLES = {
     "timeout_seconds": f"{_PREFIX}_TIMEOUT",
     "model": _PREFIX,
 }
+SDK_VARIABLES = {"base_url": "OPENAI_BASE_URL", "api_key": "OPENAI_API_KEY"}  # often set for other programs
 _ON_THE_PAGE = {"base_url": "the address", "api_key": "the API key", "model": "the model's name"}
 
 
@@ -68,8 +69,8 @@ def provider_at(base_url: str) -> Provider:
 
 
 def endpoint_variables(env: Mapping[str, str]) -> list[str]:
-    """Those that are set, of the variables that choose a server."""
-    names = [VARIABLES["preset"], VARIABLES["base_url"], VARIABLES["api_key"], "OPENAI_API_KEY"]
+    """Those that are set, of our own variables that choose a server."""
+    names = [VARIABLES["preset"], VARIABLES["base_url"], VARIABLES["api_key"]]
     return [name for name in names if env.get(name, "").strip()]
 
 
@@ -81,12 +82,22 @@ class ModelSettings(BaseModel, frozen=True, hide_input_in_errors=True, str_strip
     price: Price | None = None  # in place of the list price
     timeout_seconds: float = Field(120, gt=0)
     is_from_page: bool = False  # an owner chose it in the browser, so messages should not name variables
+    is_from_sdk: bool = False  # the key and the address are those of the openai SDK's variables
 
     @field_validator("base_url")
     @classmethod
     def _api_root(cls, url: str) -> str:
         TypeAdapter(HttpUrl).validate_python(url)
-        return url.rstrip("/").removesuffix("/chat/completions")
+        parts = urlsplit(url)
+        return parts._replace(path=parts.path.rstrip("/").removesuffix("/chat/completions"), fragment="").geturl()
+
+    def address_of(self, route: str) -> str:
+        parts = urlsplit(self.base_url)
+        return parts._replace(path=parts.path + route).geturl()
+
+    @property
+    def is_azure(self) -> bool:
+        return "api-version" in parse_qs(urlsplit(self.base_url).query)
 
     @property
     def provider(self) -> Provider:
@@ -96,18 +107,17 @@ class ModelSettings(BaseModel, frozen=True, hide_input_in_errors=True, str_strip
         """Where a person mends these fields."""
         if self.is_from_page:
             return f"{' and '.join(_ON_THE_PAGE[field] for field in fields)} in the project's settings"
-        return " and ".join(VARIABLES[field] for field in fields)
+        variables = VARIABLES | SDK_VARIABLES if self.is_from_sdk else VARIABLES
+        return " and ".join(variables[field] for field in fields)
 
     @classmethod
     def from_env(cls, *, crawl: bool = False, env: Mapping[str, str] = os.environ) -> Self | None:
         """None if no model is configured. Raises ModelUnusable for a setting that makes no sense."""
         values = {name: value.strip() for name, value in env.items() if value.strip()}
-        if not endpoint_variables(values):
+        borrowed = _borrowed_from_sdk(values)
+        if not (borrowed or endpoint_variables(values)):
             return None
-        variables = VARIABLES | {
-            "api_key": VARIABLES["api_key"] if VARIABLES["api_key"] in values else "OPENAI_API_KEY",
-            "model": "VISIONQA_CRAWL_MODEL" if crawl else _PREFIX,
-        }
+        variables = VARIABLES | borrowed | {"model": "VISIONQA_CRAWL_MODEL" if crawl else _PREFIX}
         given = {field: values[name] for field, name in variables.items() if name in values}
         if "preset" in given:
             given["preset"] = given["preset"].lower()
@@ -126,9 +136,36 @@ class ModelSettings(BaseModel, frozen=True, hide_input_in_errors=True, str_strip
             update={
                 "base_url": settings.base_url if "base_url" in given else provider.base_url,
                 "model": model,
-                "price": _prices(values.get(f"{_PREFIX}_PRICES", "")).get(model),
+                "price": _prices(values.get(f"{_PREFIX}_PRICES", "")).get(model.casefold()),
+                "is_from_sdk": bool(borrowed),
             }
         )
+
+
+def _borrowed_from_sdk(values: Mapping[str, str]) -> dict[str, str]:
+    """Those of the SDK's variables that apply. Its key goes to its address alone, and ours never does unasked."""
+    theirs = {field: name for field, name in SDK_VARIABLES.items() if name in values}
+    their_address = values.get(SDK_VARIABLES["base_url"], OPENAI.base_url)
+    preset, address, key = (values.get(VARIABLES[field], "") for field in ("preset", "base_url", "api_key"))
+    if key and key != values.get(SDK_VARIABLES["api_key"]):
+        if not (preset or address or _is_same_server(their_address, OPENAI.base_url)):
+            raise ModelUnusable(
+                f"{VARIABLES['api_key']} could be for OpenAI or for the server in {SDK_VARIABLES['base_url']}. "
+                f"Set {VARIABLES['preset']}=openai or {VARIABLES['base_url']} to say which."
+            )
+        return {}
+    if not address and preset.lower() in ("", "openai"):
+        return theirs
+    address = address or PROVIDERS.get(preset.lower(), OPENAI).base_url
+    theirs.pop("base_url", None)
+    return theirs if _is_same_server(address, their_address) else {}
+
+
+def _is_same_server(one: str, other: str) -> bool:
+    try:
+        return urlsplit(one.lower())[:2] == urlsplit(other.lower())[:2]
+    except ValueError:
+        return False
 
 
 def _prices(text: str) -> dict[str, Price]:
@@ -139,7 +176,7 @@ def _prices(text: str) -> dict[str, Price]:
             if not model.strip():
                 raise ValueError
             dollars_in, dollars_out = map(float, dollars.replace("$", "").split("/"))
-            prices[model.strip()] = Price(input=dollars_in, output=dollars_out)
+            prices[model.strip().casefold()] = Price(input=dollars_in, output=dollars_out)
         except ValueError:
             raise ModelUnusable(
                 f"{_PREFIX}_PRICES cannot be used: write {entry.strip()!r} as MODEL=INPUT/OUTPUT in dollars for a "
