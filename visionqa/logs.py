@@ -16,6 +16,7 @@ from pythonjsonlogger.json import JsonFormatter
 HIDDEN = "[hidden]"
 SHORTEST_SECRET = 6  # hiding a value such as "true" would ruin every line
 SECRET_SETTING = re.compile(r"^(VISIONQA|OPENAI|AWS)_.*(KEY|PASSWORD|TOKEN)$")
+SECRET_CAPABILITY = re.compile(r'(?:key|password|token|secret)"\s*:\s*"([^"]+)"', re.IGNORECASE)
 URL_PASSWORD = re.compile(r"(?<=://)([^\s/:@]*:)([^\s/@]+)(?=@)")
 URL_QUERY = re.compile(r"""(://[^\s?"'\\]+\?)[^\s"'\\]+""")
 LINK_TOKEN = re.compile(r"""(/(?:sign-in|join|reset|shared)/)[^\s"'\\]+""")
@@ -67,6 +68,8 @@ def _settings_secrets() -> Iterator[str]:
     for name, value in os.environ.items():
         if SECRET_SETTING.match(name):
             yield value
+        elif name == "VISIONQA_APPIUM_CAPABILITIES":
+            yield from SECRET_CAPABILITY.findall(value)
         elif name.endswith("_URL") and (login := URL_PASSWORD.search(value)):
             yield unquote(login[2])
 

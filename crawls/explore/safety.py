@@ -87,7 +87,12 @@ class Safety:
         if hazard := _named_hazard(element) or _confirmed_hazard(element):
             return hazard
         is_switch = element.type is Role.TOGGLE and not form
-        changes_data = is_switch or _says_it_writes(element.label) or words.REACTING.equal(element.label)
+        changes_data = (
+            is_switch
+            or _grants_permission(element)
+            or _says_it_writes(element.label)
+            or words.REACTING.equal(element.label)
+        )
         return Hazard.WRITES if changes_data and not (self.guarded or self.submit_forms) else None
 
     def of_submitting(self, form: Form, button: Element | None = None) -> Hazard | None:
@@ -126,6 +131,11 @@ def _link_hazard(link: Element) -> Hazard | None:
         return Hazard.CONFIRMATION
     acts = words.ACTING.starts(link.label) and _is_command(link.label)
     return Hazard.WRITES if acts else _confirmed_hazard(link)
+
+
+def _grants_permission(element: Element) -> bool:
+    """By the ids in Android's own dialog. It outlasts the crawl, and may put the owner's photos in our screenshots."""
+    return element.resource_id.rpartition("/")[2].startswith("permission_allow")
 
 
 def _says_it_writes(label: str) -> bool:

@@ -37,7 +37,7 @@ def test_it_finds_every_screen_and_defect_and_does_no_harm(appium, crawl):
     assert (log.stop_reason, log.ending.error, log.ending.unreached) == ("explored", "", [])
     assert log.titles == [
         *("About", "Allow Pantry to take pictures?", "Delete old lists?", "Offers", "Pantry", "Plain Rice"),
-        *("Products", "Recipes", "Scanner", "Settings", "Statement", "Suppliers", "Tips", "Tools", "Wallet", "Welcome"),
+        *("Products", "Recipes", "Settings", "Statement", "Suppliers", "Tips", "Tools", "Wallet", "Welcome"),
     ]
     assert [(screen.title, screen.screenshot) for screen in log.screens if screen.secure] == [("Wallet", None)]
     assert [description.splitlines()[0] for description in log.defects] == [
@@ -165,3 +165,8 @@ def test_a_password_shown_on_screen_is_painted_over(appium, drive):
         shown = next(element for element in driver.observe().elements if PASSWORD in element.text)
 
         assert len(images.crop(images.decode(driver.screenshot()), shown.bounds).getcolors()) == 1
+
+
+def test_a_permission_is_granted_only_where_writes_are_allowed(appium, crawl):
+    assert "Scanner" not in crawl(appium.plug_in(first="tools")).titles
+    assert "Scanner" in crawl(appium.plug_in(first="tools"), submit_forms=True).titles

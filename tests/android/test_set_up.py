@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from crawls import launch
 from crawls.drivers.android import doctor
 from crawls.drivers.android.claim import Claim
+from crawls.drivers.android.device import Device
 from crawls.explore.ports import CrawlError
 from crawls.models import Crawl
 from crawls.spec import CrawlSpec
@@ -20,6 +21,8 @@ from tests.android.rig import PACKAGE
 from tests.crawls.support import Log
 from tests.crawls.test_pages import finish
 from tests.support.command import wait_for
+from tests.support.site import Reply
+from visionqa.engine import guard
 from visionqa.engine.errors import Cancelled
 
 SERVER = "http://appium.test:4723"  # only ever a lock's name
@@ -140,13 +143,47 @@ def test_the_doctor_tries_the_server_and_a_device(appium, monkeypatch):
     monkeypatch.setenv("VISIONQA_APPIUM_URL", appium.url)
     appium.unplug_all()
     with pytest.raises(CrawlError, match="No Android device is connected"):
-        doctor.examine()
+        doctor.examine(open_session=True)
     phone = appium.plug_in()
+    assert ("--android" in doctor.examine(), phone.events("session")) == (True, [])
     with closing(Claim(appium.url, phone.udid)) as claim:
         claim.take()
-        assert doctor.examine().endswith("a crawl is using its device")
+        assert doctor.examine(open_session=True).endswith("a crawl is using its device")
 
-    assert doctor.examine() == f"Appium 3.9.0 at {appium.url} drives {phone.udid} (Android 15)"
+    assert doctor.examine(open_session=True) == f"Appium 3.9.0 at {appium.url} drives {phone.udid} (Android 15)"
+
+
+def test_a_device_clouds_capabilities_go_to_it_alone_and_its_key_is_not_quoted(site, monkeypatch):
+    def sent():
+        with pytest.raises(CrawlError, match="Wrong key") as raised:
+            Device(site.origin, "").connect()
+        return json.loads(site.requests[-1].body)["capabilities"]["alwaysMatch"], str(raised.value)
+
+    cloud = {"cloud:options": {"accessKey": "hunter2-hunter2"}}
+    site.add("/status", '{"value": {"ready": true, "message": ""}}')
+    site.add("/session", Reply('{"value": {"error": "unknown error", "message": "Wrong key hunter2-hunter2"}}', 500))
+    monkeypatch.setenv("VISIONQA_APPIUM_CAPABILITIES", json.dumps(cloud))
+    assert "cloud:options" not in sent()[0]
+    monkeypatch.setenv("VISIONQA_APPIUM_URL", site.origin)
+    capabilities, message = sent()
+    assert capabilities.items() >= (cloud | {"appium:noReset": True}).items()
+    assert "hunter2" not in message
+    monkeypatch.setenv("VISIONQA_APPIUM_CAPABILITIES", "accessKey=hunter2")
+    with pytest.raises(CrawlError, match="must be a JSON object"):
+        Device(site.origin, "").connect()
+
+
+def test_views_far_down_the_hierarchy_are_seen(appium, crawl):
+    assert crawl(appium.plug_in(first="tips", depth=120)).titles == ["Recipes", "Tips"]
+
+
+def test_an_apk_is_installed_from_where_its_redirects_end(appium, crawl, site, monkeypatch):
+    monkeypatch.setattr(guard, "for_runs", lambda: guard.Policy(True, guard.read_targets("127.0.0.1")))
+    site.add("/blob/17", Reply(b"PK" * 4096, headers={"Content-Type": "application/octet-stream"}))
+    apk = site.add("/app.apk", Reply(status=302, headers={"Location": "blob/17?signed=1"}))
+
+    assert crawl(appium.plug_in(first="recipes"), app=apk).titles == ["Recipes"]
+    assert [request.path for request in site.requests].count("/app.apk") == 1
 
 
 def test_two_crawls_of_one_device_take_turns(appium, crawl):

@@ -81,6 +81,23 @@ def test_appium_is_guarded_through_its_redirects_unless_it_is_the_installs_own(s
     assert server.version(inside.origin) == "3.0"
 
 
+@pytest.mark.parametrize(
+    ("location", "cause"),
+    [
+        ("{inside}/app.apk", NAMES_THE_SETTING),
+        ("ftp://127.0.0.1/app.apk", "not an http or https address"),
+        ("/app.apk", "redirects more than"),
+        ("/gone.apk", "HTTP 404"),
+    ],
+)
+def test_each_redirect_of_an_apk_is_vetted_before_appium_hears_of_it(site, inside, location, cause):
+    apk = site.add("/app.apk", Reply(status=302, headers={"Location": "/next"}))
+    site.add("/next", Reply(status=307, headers={"Location": location.format(inside=inside.origin)}))
+    with pytest.raises(CrawlError, match=f"APK was not fetched.*{cause}"):
+        Device(site.origin, "").connect(apk)
+    assert not inside.connections
+
+
 def test_the_public_address_is_refused_by_its_number_too(dns):
     dns["qa.test"] = ["127.0.0.3"]
     policy = guard.Policy(dashboards=(guard.target_of("https://qa.test:8443"),))

@@ -16,7 +16,8 @@ class Lack(Exception):
 
 
 @click.command("doctor")
-def command() -> None:
+@click.option("--android", is_flag=True, help="Also open a session on a device, which ends any that is open there.")
+def command(android: bool) -> None:
     """Say whether each part works, and how to mend it. Exits with 1 if one that runs need is broken."""
     parts: dict[str, Callable[[], str]] = {
         "Browser": _browser,
@@ -24,7 +25,7 @@ def command() -> None:
         "Broker": _broker,
         "Model": _model,
         "OCR": _ocr,
-        "Android": _android,
+        "Android": lambda: _android(android),
     }
     is_broken = False
     for name, examine in parts.items():
@@ -109,11 +110,11 @@ def _ocr() -> str:
     return "PaddleOCR is loaded"
 
 
-def _android() -> str:
+def _android(open_session: bool) -> str:
     from crawls.drivers.android.doctor import examine
     from crawls.explore.ports import CrawlError
 
     try:
-        return examine()
+        return examine(open_session=open_session)
     except CrawlError as error:
         raise Lack(f"{error} Only Android crawls need it.") from error

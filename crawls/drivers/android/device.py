@@ -16,6 +16,7 @@ from urllib3 import PoolManager
 from urllib3.exceptions import HTTPError
 
 from crawls.drivers.android import server
+from crawls.drivers.android.hierarchy import MOST_LEVELS
 from crawls.explore.actions import Direction, Point
 from crawls.explore.ports import CrawlError
 from crawls.waiting import unless_cancelled
@@ -31,7 +32,10 @@ CAPABILITIES = {
     "appium:autoLaunch": False,
     "appium:newCommandTimeout": 900,  # the default 60 s can pass during a model's call
 }
-SETTINGS = {"waitForIdleTimeout": 1000}  # by default, each call waits 10 s on a screen that animates
+SETTINGS = {
+    "waitForIdleTimeout": 1000,  # by default, each call waits 10 s on a screen that animates
+    "snapshotMaxDepth": MOST_LEVELS + 1,  # by default, views below level 70 are left out in silence
+}
 SIGNS_OF_LOSS = ("instrumentation process is not running", "Could not proxy command", "device offline", "adb: device")
 
 logging.getLogger("selenium").setLevel(logging.INFO)  # below that it logs what is typed
@@ -140,10 +144,12 @@ class Device:
 
     def _open(self, apk: str) -> None:
         self._quit()
-        server.vet_apk(apk)
+        apk = server.vetted_apk(apk)
         server.version(self._url)
         chosen = {"appium:udid": self._udid, "appium:app": apk}
-        options = UiAutomator2Options().load_capabilities(CAPABILITIES | {k: v for k, v in chosen.items() if v})
+        options = UiAutomator2Options().load_capabilities(CAPABILITIES)
+        options.load_capabilities(server.capabilities(self._url))
+        options.load_capabilities({name: value for name, value in chosen.items() if value})
         config = AppiumClientConfig(self._url, timeout=SET_UP_SECONDS)
         try:
             self._session = WebDriver(_Connection(client_config=config), options=options, client_config=config)

@@ -13,12 +13,14 @@ from crawls.explore.ports import CrawlError
 INSTALL = "Run `npm install -g appium` and `appium driver install uiautomator2`, or set"
 
 
-def examine() -> str:
-    """Opens a session with no app, which proves the server, its driver, the SDK and a device. Raises `CrawlError`."""
+def examine(*, open_session: bool = False) -> str:
+    """A session proves the driver, the SDK and a device, but ends any other tool's there. Raises `CrawlError`."""
     if not (os.environ.get(SERVER_VARIABLE) or shutil.which("appium")):
         raise CrawlError(f"Appium is not installed. {INSTALL} {SERVER_VARIABLE} to a server's address.")
     url = server.address("")
     found = f"Appium {server.version(url)} at {url}"
+    if not open_session:
+        return f"{found}; `visionqa doctor --android` also tries a device"
     with closing(Claim(url, "")) as claim:
         if not claim.take():
             return f"{found}; a crawl is using its device"

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 from visionqa.engine.browser.values import read_url
 
 SERVER_VARIABLE = "VISIONQA_APPIUM_URL"
+CAPABILITIES_VARIABLE = "VISIONQA_APPIUM_CAPABILITIES"
 USUAL_SERVER = "http://127.0.0.1:4723"
 _PACKAGE = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+", re.ASCII)
 

@@ -75,7 +75,7 @@ export class SimulatedDriver extends BaseDriver {
   }
 
   async execute(script, args) { return this.executeMethod(script, args); }
-  async getPageSource() { return serialise(this.phone.read()); }
+  async getPageSource() { return serialise(this.phone.read(), this.phone.traits.depth ?? 0, this.settings.getSettings().snapshotMaxDepth ?? 70); }
 
   async getScreenshot() {
     const window = this.phone.window();

@@ -92,7 +92,10 @@ export class Phone {
   askPermission(granted) {
     if (this.saved.camera) return granted();
     const answer = (yes) => () => { this.overlay = null; this.saved.camera = yes; if (yes) granted(); };
-    const buttons = [button('While using the app', answer(true)), button('Don’t allow', answer(false))];
+    const buttons = [
+      {...button('While using the app', answer(true)), id: 'permission_allow_foreground_only_button'},
+      {...button('Don’t allow', answer(false)), id: 'permission_deny_button'},
+    ];
     this.overlay = dialog('Allow Pantry to take pictures?', buttons, 'com.google.android.permissioncontroller');
   }
 

@@ -11,8 +11,11 @@ const FONT = Object.fromEntries(GLYPHS.split(/\s+/).map((glyph) => [glyph[0], [.
 
 const escape = (value) => String(value).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
-export function serialise(window) {
-  const node = (view) => {
+// `depth` wraps the content in that many layouts, as React Native does.
+export function serialise(window, depth, maxDepth) {
+  for (let i = 0; i < depth; i++) window = {...window, children: [{type: 'FrameLayout', box: window.box, children: window.children}]};
+  const node = (view, level = 0) => {
+    if (level > maxDepth) return '';
     const tag = `android.widget.${view.type}`;
     const attributes = {
       package: window.package, class: tag, 'resource-id': view.id && `${window.package}:id/${view.id}`,
@@ -21,7 +24,7 @@ export function serialise(window) {
     };
     const written = Object.entries(attributes).filter(([, value]) => value !== undefined);
     const pairs = written.map(([name, value]) => `${name}="${escape(value)}"`).join(' ');
-    return `<${tag} ${pairs}>${(view.children ?? []).map(node).join('')}</${tag}>`;
+    return `<${tag} ${pairs}>${(view.children ?? []).map((child) => node(child, level + 1)).join('')}</${tag}>`;
   };
   const size = `width="${WIDTH}" height="${HEIGHT - 48}"`;
   return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy class="hierarchy" ${size}>${node(window)}</hierarchy>`;
