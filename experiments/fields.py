@@ -7,7 +7,7 @@ from django import forms
 from experiments.claims import ClaimsField
 from experiments.rows import StepsField
 from experiments.spec import ExperimentSpec
-from visionqa.projects.forms import choice, lines, text
+from visionqa.projects.forms import AccessForm, choice, lines, pairs, text
 
 PLATFORMS = {"none": "None", "convert": "Convert", "optimizely": "Optimizely", "vwo": "VWO", "abtasty": "AB Tasty"}
 # Each is folded away until it is used, so that a simple experiment looks simple.
@@ -99,6 +99,18 @@ class ExperimentForm(forms.Form):
 
 def _is_used(field: forms.BoundField) -> bool:
     return bool(field.errors or (field.value() and field.value() != ExperimentSpec.model_fields[field.name].default))
+
+
+class ExperimentAccessForm(AccessForm):
+    secrets = lines(
+        "Secrets",
+        "One a line. Write ${SHOP_PASSWORD} for it in a step or an address",
+        rows=2,
+        placeholder="SHOP_PASSWORD=abc123",
+    )
+
+    def clean_secrets(self) -> dict[str, str]:
+        return pairs(self.cleaned_data["secrets"].splitlines(), "=", "secret as NAME=value")
 
 
 class VariationForm(forms.Form):

@@ -1,5 +1,6 @@
 """Reading the experiment form and the import form into a spec, and showing its errors where they belong."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -7,13 +8,13 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from experiments import services
-from experiments.fields import ExperimentForm, VariationForm, source
+from experiments.credentials import Tell, origin
+from experiments.fields import ExperimentAccessForm, ExperimentForm, VariationForm, source
 from experiments.models import Experiment
 from experiments.spec import ExperimentSpec, Problem, SpecError, limits, parse_text, parse_values
-from visionqa.engine.browser.values import read_viewport, viewport_text
-from visionqa.projects.forms import AccessForm
+from visionqa.engine.browser.values import read_url, read_viewport, viewport_text
 from visionqa.projects.models import Project
-from visionqa.projects.sealed import UnreadableSecret
+from visionqa.projects.sealed import Sealed, UnreadableSecret
 
 VariationFormSet = forms.formset_factory(
     VariationForm, extra=0, min_num=1, max_num=limits.VARIATIONS, absolute_max=5 * limits.VARIATIONS, can_delete=True
@@ -27,18 +28,18 @@ class ExperimentEditor:
         self.experiment = experiment
         self._rows = {row.pk: row for row in experiment.current_variations} if experiment.pk else {}
         self.form = ExperimentForm(data, initial=_initial(experiment))
-        self.access = AccessForm(data, prefix="access")
+        self.access = ExperimentAccessForm(data, prefix="access")
         initial = [{**row.values(), "id": row.pk} for row in self._rows.values()] if data is None else None
         self.variations = VariationFormSet(data, initial=initial, prefix="variations")
         if not experiment.pk and len(projects) > 1:
             self.form.fields["project"] = forms.ModelChoiceField(projects, empty_label=None)
 
-    def save(self) -> Experiment | None:
+    def save(self, tell: Tell) -> Experiment | None:
         """None if there are errors, which are then on the forms."""
         spec = self._read(is_draft=False)
         if spec is None:
             return None
-        return services.save(self.experiment, spec, [form.cleaned_data["id"] for form in self._kept()])
+        return services.save(self.experiment, spec, [form.cleaned_data["id"] for form in self._kept()], tell=tell)
 
     def draft(self) -> ExperimentSpec | None:
         """What has been typed so far, for a preview, which needs no names or requests."""
@@ -64,8 +65,11 @@ class ExperimentEditor:
             return None
 
     def _spec(self, is_draft: bool) -> ExperimentSpec:
-        stored = self._stored_access()
-        values = {**self.experiment.options, **self.form.cleaned_data, "access": stored | self.access.values()}
+        values = {
+            **self.experiment.options,
+            **self.form.cleaned_data,
+            "access": self._stored_access() | self.access.values(),
+        }
         variations = [self._variation_values(form) for form in self._kept()]
         if is_draft:
             values["name"] = "Draft"
@@ -74,16 +78,22 @@ class ExperimentEditor:
                 for number, variation in enumerate(variations or [{}], 1)
             ]
         spec = parse_values({**values, "variations": variations})
-        if stored and not services.same_site(spec.url, self.experiment.url):
-            raise SpecError(Problem(("url",), "is on another site, so tick “Remove the stored credentials” below"))
         is_renamed = not is_draft and spec.name != self.experiment.name
         if is_renamed and self.experiment.project.experiments.filter(name=spec.name).exists():
             raise SpecError(Problem(("name",), "another experiment in this project has this name"))
+        if self.access.cleaned_data["remove"]:
+            self.experiment.access = Sealed()
         return spec
 
     def _stored_access(self) -> dict[str, Any]:
+        """What an empty field stands for."""
+        if self.access.cleaned_data["remove"]:
+            return {}
+        with suppress(ValueError):  # the spec names the fault
+            if origin(read_url(self.form.cleaned_data["url"])) != origin(self.experiment.url):
+                return {}
         try:
-            return {} if self.access.cleaned_data["remove"] else self.experiment.access.open()
+            return self.experiment.access.open()
         except UnreadableSecret:
             raise SpecError(Problem(("access", "remove"), "they were encrypted with another key")) from None
 
@@ -126,7 +136,7 @@ class ImportForm(forms.Form):
     text = source("Or paste it", "yaml")
     replace = forms.BooleanField(label="Replace the experiment of the same name, and keep its history", required=False)
 
-    def save(self, project: Project) -> Experiment | None:
+    def save(self, project: Project, tell: Tell) -> Experiment | None:
         """None if there are errors, which are then on the form."""
         if not self.is_valid():
             return None
@@ -135,7 +145,7 @@ class ImportForm(forms.Form):
             if bool(file) == bool(pasted):
                 raise SpecError(Problem((), "Either choose a file or paste one"))
             spec = parse_text(file.read(limits.FILE_BYTES + 1) if file else self.data["text"])
-            return services.import_spec(project, spec, replace=self.cleaned_data["replace"])
+            return services.import_spec(project, spec, replace=self.cleaned_data["replace"], tell=tell)
         except SpecError as error:
             self.add_error(None, forms.ValidationError([str(problem) for problem in error.problems]))
             return None

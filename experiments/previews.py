@@ -7,25 +7,27 @@ from celery import shared_task
 from django.db import transaction
 from django.utils import timezone
 
-from experiments.models import Preview
-from experiments.spec import ExperimentSpec, parse_values
+from experiments import credentials
+from experiments.models import Experiment, Preview
+from experiments.qa.hiding import Hider
+from experiments.spec import ExperimentSpec
 from visionqa.engine.errors import BrowserError
 from visionqa.engine.trial import Code
 from visionqa.projects import access
-from visionqa.projects.models import Project, Role
+from visionqa.projects.models import Role
 from visionqa.projects.sealed import Sealed, UnreadableSecret
+from visionqa.runs.work import RunFailed
 
 PATIENCE = timedelta(minutes=3)
 LIFETIME = timedelta(hours=1)
 
 
-def start(project: Project, spec: ExperimentSpec) -> Preview:
+def start(experiment: Experiment, spec: ExperimentSpec) -> Preview:
+    """Of the experiment as it would be if `spec` were saved."""
     Preview.objects.filter(created_at__lt=timezone.now() - LIFETIME).delete()
-    preview = Preview.objects.create(
-        project=project,
-        spec=spec.model_dump(mode="json", exclude={"access"}),
-        secrets=Sealed.of(spec.access.model_dump(mode="json", exclude_defaults=True)),
-    )
+    values, sealed = credentials.settle(experiment, spec, tell=str)
+    values["steps"] = [step for step in values["steps"] if step["action"] == "checkpoint"]  # it takes none
+    preview = Preview.objects.create(project=experiment.project, spec=values, secrets=sealed)
     transaction.on_commit(lambda: take.delay(str(preview.pk)), robust=True)
     return preview
 
@@ -46,10 +48,11 @@ def take(preview_id: str) -> None:
     if preview is None or not row.filter(is_taken=False).update(is_taken=True, secrets=Sealed()):
         return
     try:
-        spec = parse_values({**preview.spec, "access": preview.secrets.open()})
+        spec = credentials.for_browser(preview.spec, preview.secrets)
         treatments = {each.name: each.treatment(each.code or Code()) for each in spec.variations}
-        row.update(result=preview_page(spec.site(), treatments).model_dump(mode="json"))
-    except (BrowserError, UnreadableSecret) as error:
+        with Hider(spec.access.secrets).in_errors():
+            row.update(result=preview_page(spec.site(), treatments).model_dump(mode="json"))
+    except (BrowserError, RunFailed, UnreadableSecret) as error:
         row.update(error=str(error))
     except Exception:
         row.update(error="The preview failed unexpectedly. The server's log has the details.")

@@ -1,35 +1,36 @@
 """What pages, the API and the command line do with experiments."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
-from urllib.parse import urlsplit
 
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from experiments import tasks
+from experiments import credentials, sealing, tasks
+from experiments.credentials import Tell
 from experiments.models import Experiment, ExperimentRun, Variation, VariationRun
 from experiments.spec import ExperimentSpec, Problem, SpecError, limits, parse_values, schedule
+from experiments.spec.secrets import taken_out
 from visionqa.engine.trial import Code
 from visionqa.projects.models import Project
-from visionqa.projects.sealed import Sealed
+from visionqa.projects.sealed import UnreadableSecret
 from visionqa.runs import lifecycle
 from visionqa.runs.models import Run
 
 
-def same_site(url: str, other: str) -> bool:
-    return urlsplit(url.lower())[:2] == urlsplit(other.lower())[:2]
-
-
 @transaction.atomic
-def save(experiment: Experiment, spec: ExperimentSpec, variation_ids: Sequence[int | None] = ()) -> Experiment:
+def save(
+    experiment: Experiment, spec: ExperimentSpec, variation_ids: Sequence[int | None] = (), *, tell: Tell = str
+) -> Experiment:
     """Makes the experiment match the spec. A variation keeps its history by its id, if given, or else by its name."""
-    options = spec.model_dump(mode="json", exclude={"name", "url", "variations", "access"})
+    values, experiment.access = credentials.settle(experiment, spec, tell)
+    options = {key: value for key, value in values.items() if key not in ("name", "url", "variations")}
     if spec.watch != experiment.options.get("watch"):
         experiment.next_check_at = schedule.next_time(spec.watch, timezone.now())
-    experiment.name, experiment.url, experiment.options = spec.name, spec.url, options
-    experiment.access = Sealed.of(spec.access.model_dump(mode="json", exclude_defaults=True))
+    experiment.name, experiment.url, experiment.options = spec.name, values["url"], options
     experiment.save()
 
     unclaimed = {row.pk: row for row in experiment.variations.order_by("-is_removed")}
@@ -59,7 +60,7 @@ def duplicate(experiment: Experiment) -> Experiment:
     names = (experiment.name[: limits.NAME_CHARACTERS - len(ending)] + ending for ending in endings)
     free = next(name for name in names if name not in taken)
     spec = spec_of(experiment).model_copy(update={"name": free, "watch": ""})
-    return _with_access(save(Experiment(project=experiment.project), spec), experiment.access)
+    return save(Experiment(project=experiment.project, url=experiment.url, access=experiment.access), spec)
 
 
 def set_archived(experiment: Experiment, is_archived: bool) -> None:
@@ -68,26 +69,12 @@ def set_archived(experiment: Experiment, is_archived: bool) -> None:
 
 
 @transaction.atomic
-def import_spec(project: Project, spec: ExperimentSpec, *, replace: bool) -> Experiment:
+def import_spec(project: Project, spec: ExperimentSpec, *, replace: bool, tell: Tell = str) -> Experiment:
     old = project.experiments.filter(name=spec.name).order_by("pk").first()
     if old and not replace:
         raise SpecError(Problem(("name",), f"there is already an experiment called {spec.name}. Rename or replace it"))
-    experiment = overwrite(old or Experiment(project=project), spec)
+    experiment = save(old or Experiment(project=project), spec, tell=tell)
     set_archived(experiment, False)
-    return experiment
-
-
-@transaction.atomic
-def overwrite(experiment: Experiment, spec: ExperimentSpec) -> Experiment:
-    """Credentials are never exported, so a spec with no `access` keeps the stored ones, if it is for the same site."""
-    stored, keeps = experiment.access, "access" not in spec.model_fields_set and same_site(experiment.url, spec.url)
-    save(experiment, spec)
-    return _with_access(experiment, stored) if keeps else experiment
-
-
-def _with_access(experiment: Experiment, access: Sealed) -> Experiment:
-    experiment.access = access
-    experiment.save(update_fields=["access"])
     return experiment
 
 
@@ -102,6 +89,8 @@ def start_run(
     scheduled: bool = False,
 ) -> Run:
     """Freezes the experiment as it is now, so that later edits do not touch the run."""
+    if taken_out(values := experiment.values(), {})[0] != values:  # left by an upgrade that lacked the key
+        sealing.seal(apps, experiment.pk)
     experiment = Experiment.objects.select_for_update().get(pk=experiment.pk)
     set_archived(experiment, False)  # what is being run is in use
     spec = spec_of(experiment)
@@ -124,8 +113,18 @@ def start_run(
 
 
 @transaction.atomic
-def start_inline(project: Project, spec: ExperimentSpec, *, use_model: bool, fix: bool) -> Run:
-    """For a file, which replaces the experiment of the same name so that its runs share one history."""
+def start_inline(project: Project, spec: ExperimentSpec, *, use_model: bool, fix: bool, tell: Tell = str) -> Run:
+    """For a file, which replaces the experiment of the same name so that its runs share one history.
+
+    Raises SpecError, and changes nothing, if a secret has no value.
+    """
     Project.objects.select_for_update().get(pk=project.pk)
     experiment = project.experiments.filter(name=spec.name).order_by("pk").first() or Experiment(project=project)
-    return start_run(save(experiment, spec), use_model=use_model, fix=fix, inline=True)
+    notices: list[str] = []
+    save(experiment, spec, tell=notices.append)
+    with suppress(UnreadableSecret):  # the run will say so
+        if message := credentials.lacking(experiment.values(), experiment.access.open()):
+            raise SpecError(Problem((), message))
+    for notice in notices:
+        tell(notice)
+    return start_run(experiment, use_model=use_model, fix=fix, inline=True)

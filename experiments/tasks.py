@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from experiments import controls, history, shots, verdicts
+from django.apps import apps
+
+from experiments import controls, credentials, history, sealing, shots, verdicts
 from experiments.models import Iteration, VariationRun
 from experiments.qa import results
+from experiments.qa.hiding import Hider
 from experiments.qa.ports import Step
-from experiments.spec import ExperimentSpec, parse_values
+from experiments.spec import ExperimentSpec
 from visionqa.engine.findings import Defect
 from visionqa.engine.llm import ModelUnusable
 from visionqa.engine.trial import View
@@ -31,14 +34,28 @@ def capture(work: Work) -> None:
     if details.control_views:  # saved just before a crash, and its variations may be reading it
         return
     work.emit("control", "Capturing the page as it is")
-    control = capture_control(spec.site(), work.cancelled, **spec.arms)
+    site = spec.site()
+    try:
+        control = capture_control(site, work.cancelled, **spec.arms)
+    except Exception:
+        with _seal_passwords(work.run, site.passwords_typed).in_errors():
+            raise
+    hider = _seal_passwords(work.run, site.passwords_typed)
     controls.keep(work.run, control)
-    details.control_views = shots.store(work.run, control.views)
+    details.control_views = shots.store(work.run, hider.within(control.views))
     with work.saving():
         details.save()
         for position in range(len(spec.variations)):
             lifecycle.add_job(work.run, check, str(position))
         work.emit("control", "Captured the page")
+
+
+def _seal_passwords(run: Run, passwords: set[str]) -> Hider:
+    """Only the page tells that a field is for a password, so what a step typed into one is sealed now."""
+    if any(step["text"] in passwords for step in run.spec["steps"]):
+        sealing.seal(apps, run.experiment_run.experiment_id, passwords)
+        run.refresh_from_db(fields=["spec", "secrets"])
+    return Hider(run.secrets.open().get("secrets", {}))
 
 
 def check(work: Work) -> None:
@@ -65,7 +82,7 @@ def _loop(work: Work, row: VariationRun) -> results.Stop:
         return results.Stop(reason=results.StopReason.ERROR, message=str(error), ends_run=True)
     return check_variation(
         spec.variations[row.position],
-        browser_page(spec.site(), controls.load(work.run), work.cancelled),
+        browser_page(spec.site(), controls.load(work.run), work.cancelled, spec.access.secrets),
         model,
         SavedProgress(work, row, ledger, spec.max_iterations),
         max_iterations=spec.max_iterations,
@@ -76,7 +93,7 @@ def _loop(work: Work, row: VariationRun) -> results.Stop:
 
 
 def _spec(run: Run) -> ExperimentSpec:
-    return parse_values({**run.spec, "access": run.secrets.open()})
+    return credentials.for_browser(run.spec, run.secrets)
 
 
 def _fatal_stop(run: Run) -> results.Stop | None:

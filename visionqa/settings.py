@@ -156,7 +156,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA synchronous=NORMAL",
+        "init_command": "PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
     }
 else:
     # Daphne gives each request a thread, and a new connection for each would cost more than its queries.

@@ -67,6 +67,10 @@ class ExperimentDetail(ExperimentOut):
         return experiment.values()
 
 
+class Saved(Link):
+    notices: list[str] = Field(description="Such as that the stored credentials were removed")
+
+
 class WatchIn(Body):
     every: str = Field(description="Such as `30m`, `6h` or `daily`. `off` stops the watching")
 
@@ -97,18 +101,17 @@ def list_experiments(
     return search.experiments(access.actor_of(request), q, show, status)
 
 
-@router.post("", response=Link, openapi_extra=BODY)
-def create_experiment(request: HttpRequest) -> Link:
+@router.post("", response=Saved, openapi_extra=BODY)
+def create_experiment(request: HttpRequest) -> Saved:
     """The body has the keys of an experiment file."""
     project = access.default_project(access.actor_of(request))
-    experiment = services.save(Experiment(project=project), _spec(request))
-    return link(request, experiment.pk, experiment.get_absolute_url())
+    return _save(request, Experiment(project=project))
 
 
 @router.post("/previews", response=PreviewOut, openapi_extra=BODY)
 def start_preview(request: HttpRequest) -> Preview:
     """A screenshot of the page, and the number of elements that each selector matches. Nothing is saved."""
-    return previews.start(access.default_project(access.actor_of(request)), _spec(request))
+    return previews.start(Experiment(project=access.default_project(access.actor_of(request))), _spec(request))
 
 
 @router.get("/previews/{uuid:preview_id}", response=PreviewOut)
@@ -127,11 +130,10 @@ def export_experiment(request: HttpRequest, experiment_id: int) -> HttpResponse:
     return as_file(get_experiment(request, experiment_id))
 
 
-@router.put("/{int:experiment_id}", response=Link, openapi_extra=BODY)
-def replace_experiment(request: HttpRequest, experiment_id: int) -> Link:
+@router.put("/{int:experiment_id}", response=Saved, openapi_extra=BODY)
+def replace_experiment(request: HttpRequest, experiment_id: int) -> Saved:
     """Variations that keep their names keep their history. With no `access`, the site keeps its credentials."""
-    experiment = services.overwrite(_editable(request, experiment_id), _spec(request))
-    return link(request, experiment.pk, experiment.get_absolute_url())
+    return _save(request, _editable(request, experiment_id))
 
 
 @router.post("/{int:experiment_id}/duplicate", response=Link)
@@ -170,6 +172,12 @@ def start_run(request: HttpRequest, experiment_id: int, model: bool = True, fix:
 
 def _editable(request: HttpRequest, experiment_id: int) -> Experiment:
     return search.experiment(access.actor_of(request), experiment_id, Role.EDITOR)
+
+
+def _save(request: HttpRequest, experiment: Experiment) -> Saved:
+    notices: list[str] = []
+    services.save(experiment, _spec(request), tell=notices.append)
+    return Saved(**link(request, experiment.pk, experiment.get_absolute_url()).dict(), notices=notices)
 
 
 def _spec(request: HttpRequest) -> ExperimentSpec:

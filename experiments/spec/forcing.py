@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from experiments.spec import limits
+from experiments.spec.secrets import refuse_in_host
 from visionqa.engine.browser.values import read_url
 
 TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)  # what HTTP allows as the name of a header or cookie
@@ -29,7 +30,7 @@ def _sendable(cookies: dict[str, str]) -> dict[str, str]:
 
 
 def _without_credentials(text: str) -> str:
-    url = read_url(text) if text else ""
+    url = read_url(refuse_in_host(text)) if text else ""
     if "@" in url.partition("//")[2].partition("/")[0]:
         raise ValueError("must not hold a user name or password. Give them under access")
     return url

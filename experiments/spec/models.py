@@ -21,6 +21,7 @@ from experiments.spec import limits
 from experiments.spec.forcing import TOKEN, Cookies, OtherUrl
 from experiments.spec.pasted import unwrap
 from experiments.spec.schedule import Schedule
+from experiments.spec.secrets import NAME, refuse_in_host
 from visionqa.engine.browser.options import NAMED_VIEWPORTS, Access, Viewport
 from visionqa.engine.browser.values import read_url, read_viewport
 from visionqa.engine.characters import UNSTORABLE
@@ -67,6 +68,16 @@ def _measurable(claim: Claim) -> Claim:
     if empty := [name for name, value in claim.style.items() if not value.strip()]:
         raise ValueError(f"its style gives no value for {empty[0]}")
     return claim
+
+
+def _host_written_out(step: Step) -> Step:
+    if step.action == "goto":
+        refuse_in_host(step.target)
+    return step
+
+
+class AccessSpec(Access):
+    secrets: dict[str, str] = Field({}, repr=False)  # what each ${NAME} in an address or a step stands for
 
 
 class _Written(BaseModel):
@@ -139,12 +150,15 @@ class VariationSpec(_WithCode):
 
 class ExperimentSpec(_WithCode, Site):
     name: Name
-    url: Annotated[str, Field(max_length=limits.URL_CHARACTERS), AfterValidator(read_url)]
+    url: Annotated[
+        str, Field(max_length=limits.URL_CHARACTERS), AfterValidator(refuse_in_host), AfterValidator(read_url)
+    ]
+    access: AccessSpec = AccessSpec()
     viewports: list[Annotated[Viewport, BeforeValidator(read_viewport)]] = Field(
         list(NAMED_VIEWPORTS.values()), min_length=1, max_length=limits.VIEWPORTS
     )
     urls: list[OtherUrl] = Field([], max_length=limits.PAGES)
-    steps: list[Step] = Field([], max_length=limits.STEPS)
+    steps: list[Annotated[Step, AfterValidator(_host_written_out)]] = Field([], max_length=limits.STEPS)
     control_url: OtherUrl = ""
     control_cookies: Cookies = {}
     analytics_urls: list[Pattern] = Field([], max_length=limits.PATTERNS)
@@ -224,7 +238,9 @@ class ExperimentSpec(_WithCode, Site):
 
     @field_validator("access")
     @classmethod
-    def _sendable(cls, access: Access) -> Access:
+    def _sendable(cls, access: AccessSpec) -> AccessSpec:
+        if not all(map(NAME.fullmatch, access.secrets)):
+            raise ValueError("the name of a secret may have only letters, digits and _, as in SHOP_PASSWORD")
         if access.password and not access.username:
             raise ValueError("has a password but no username")
         for kind, pairs in (("header", access.headers), ("cookie", access.cookies)):

@@ -2,20 +2,17 @@
 
 import json
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from experiments.spec import limits
+from experiments.spec import limits, secrets
 from experiments.spec.document import read_document
 from experiments.spec.errors import Location, Problem, SpecError, explain
 from experiments.spec.models import ExperimentSpec
 from experiments.spec.pasted import is_blank
-
-_VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 
 
 def parse_values(values: Any) -> ExperimentSpec:
@@ -45,7 +42,10 @@ def load_file(path: Path) -> ExperimentSpec:
         for key in ("css", "js"):
             _include(values, key, path.parent, (), str)
         _include(values.get("access"), "storage_state", path.parent, ("access",), json.loads)
-    return _validate(values)
+    spec = _validate(values)
+    unknown = set(secrets.names_in(spec.model_dump(mode="json"))) - spec.access.secrets.keys()
+    spec.access.secrets.update({name: os.environ[name] for name in unknown if os.environ.get(name)})
+    return spec
 
 
 def _validate(values: Any) -> ExperimentSpec:
@@ -99,12 +99,14 @@ def _include(holder: Any, key: str, folder: Path, location: Location, parse: Cal
 
 
 def _fill_secrets(values: Any, look_up: Callable[[str, Location], str]) -> None:
-    """Replace each ${NAME} under `access`, and nowhere else: JavaScript has its own use for that form."""
+    """Replace each ${NAME} under `access`. Those in addresses and steps stay, since these are stored and shown."""
 
     def filled(value: Any, location: Location) -> Any:
         if isinstance(value, dict) and len(location) < 3:
             return {key: filled(inner, (*location, key)) for key, inner in value.items()}
-        return _VARIABLE.sub(lambda match: look_up(match[1], location), value) if isinstance(value, str) else value
+        return (
+            secrets.REFERENCE.sub(lambda match: look_up(match[1], location), value) if isinstance(value, str) else value
+        )
 
     if isinstance(values, dict) and "access" in values:
         values["access"] = filled(values["access"], ("access",))

@@ -1,5 +1,6 @@
 """Listing, editing and running experiments."""
 
+from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
@@ -61,7 +62,7 @@ def detail(request: HttpRequest, experiment_id: int) -> HttpResponse:
 
 def edit(request: HttpRequest, experiment_id: int | None = None) -> HttpResponse:
     editor = _editor(request, experiment_id)
-    if request.method != "POST" or not editor.save():
+    if request.method != "POST" or not editor.save(partial(messages.warning, request)):
         return render(request, "experiments/form.html", {"editor": editor, "experiment": editor.experiment})
     if "run" in request.POST:
         return _start(request, editor.experiment)
@@ -74,7 +75,7 @@ def start_preview(request: HttpRequest, experiment_id: int | None = None) -> Htt
     """Takes the form as it stands, and saves nothing of it."""
     editor = _editor(request, experiment_id)
     if spec := editor.draft():
-        return redirect("experiments:preview", previews.start(editor.experiment.project, spec).pk)
+        return redirect("experiments:preview", previews.start(editor.experiment, spec).pk)
     return render(request, "experiments/preview.html", {"errors": editor.errors})
 
 
@@ -119,7 +120,7 @@ def export(request: HttpRequest, experiment_id: int) -> HttpResponse:
 def import_file(request: HttpRequest) -> HttpResponse:
     project = access.default_project(request.user)
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
-    if experiment := form.save(project):
+    if experiment := form.save(project, partial(messages.warning, request)):
         messages.success(request, "Imported.")
         return redirect(experiment)
     return render(request, "experiments/import.html", {"form": form})

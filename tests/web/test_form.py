@@ -152,8 +152,10 @@ def test_credentials_are_stored_encrypted_and_never_shown(signed_in):
 def test_stored_credentials_do_not_follow_the_address_to_another_site(signed_in, project):
     experiment = services.save(Experiment(project=project), parse_values(SPEC | {"access": {"username": "qa"}}))
     url, moved = f"/experiments/{experiment.pk}/edit/", as_shown(experiment) | {"url": "other.example"}
-    assert "is on another site" in signed_in.post(url, moved).text
-    signed_in.post(url, moved | {"access-remove": "on"})
+    assert (
+        "were removed, since the address is now on https://other.example"
+        in signed_in.post(url, moved, follow=True).text
+    )
     experiment.refresh_from_db()
     assert (experiment.url, experiment.access.open()) == ("https://other.example", {})
 

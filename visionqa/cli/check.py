@@ -1,5 +1,6 @@
 import gc
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,7 +46,12 @@ def command(
     from experiments.qa.results import exit_code
     from visionqa.projects import accounts
 
-    run = running.follow(services.start_inline(accounts.first_project(), spec, use_model=not no_model, fix=not no_fix))
+    try:
+        tell = partial(click.echo, err=True)
+        run = services.start_inline(accounts.first_project(), spec, use_model=not no_model, fix=not no_fix, tell=tell)
+    except SpecError as error:
+        raise startup.BadInput(str(error)) from None
+    run = running.follow(run)
     outcomes = kind.outcomes(run)
     if as_json:
         running.print_json(run)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 from visionqa.engine.browser import blocklist
 from visionqa.engine.browser.options import NAMED_VIEWPORTS, BrowserOptions, Viewport
@@ -41,6 +41,13 @@ class Site(BrowserOptions):
     analytics_urls: list[str] = []  # parts of the site's own analytics addresses
     snippet_urls: list[str] = []  # likewise for a platform's snippet that the site hosts itself
     loads_per_host: int = Field(3, ge=1, le=16)
+
+    _passwords_typed: set[str] = PrivateAttr(default_factory=set)
+
+    @property
+    def passwords_typed(self) -> set[str]:
+        """Each step that types into a password field adds its text, even if the visit then fails."""
+        return self._passwords_typed
 
     @property
     def pages(self) -> list[str]:

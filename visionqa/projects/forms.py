@@ -44,11 +44,11 @@ class AccessForm(forms.Form):
         return {name: value for name, value in self.cleaned_data.items() if value and name != "remove"}
 
     def clean_headers(self) -> dict[str, str]:
-        return _pairs(self.cleaned_data["headers"].splitlines(), ":", "header as Name: value")
+        return pairs(self.cleaned_data["headers"].splitlines(), ":", "header as Name: value")
 
     def clean_cookies(self) -> dict[str, str]:
         typed = self.cleaned_data["cookies"].removeprefix("Cookie:")
-        return _pairs(typed.replace(";", "\n").splitlines(), "=", "cookie as name=value")
+        return pairs(typed.replace(";", "\n").splitlines(), "=", "cookie as name=value")
 
     def clean_storage_state(self) -> Any:
         try:
@@ -57,7 +57,7 @@ class AccessForm(forms.Form):
             raise forms.ValidationError(f"The saved browser state is not valid JSON: {error}") from None
 
 
-def _pairs(entries: list[str], separator: str, shape: str) -> dict[str, str]:
+def pairs(entries: list[str], separator: str, shape: str) -> dict[str, str]:
     parts = [entry.partition(separator) for entry in entries if entry.strip()]
     if not all(found for _, found, _ in parts):
         raise forms.ValidationError(f"Write each {shape}")

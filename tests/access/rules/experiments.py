@@ -10,7 +10,7 @@ def rules(world):
     variation_run = world.run.variation_runs.get()
     for action in ("comment", "approve"):
         reviews.record(variation_run, reviews.Reviewer(world.text), action, world.text)
-    preview = previews.start(world.project, services.spec_of(world.experiment))
+    preview = previews.start(world.experiment, services.spec_of(world.experiment))
     page, api = f"/experiments/{world.experiment.pk}", f"/api/v1/experiments/{world.experiment.pk}"
     viewer = f"/experiments/runs/{world.run.pk}/0"
     comment = {"action": "comment", "text": "Fine"}
