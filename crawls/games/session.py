@@ -22,7 +22,7 @@ from crawls.games.twins import BEAT, Trial, Twins
 from crawls.games.verdict import LATE_MS, LEAST_RESPONSES, Evidence, Turn, Verdict, decide
 from crawls.spec import CrawlSpec
 from crawls.vision import sight
-from visionqa.engine.browser import chromium
+from visionqa.engine.browser import engines
 from visionqa.engine.errors import Cancelled
 from visionqa.engine.llm import Model
 
@@ -75,14 +75,14 @@ class Session:
                 raise CrawlError(f"{self._spec.target} could not be opened: {error}.") from error
             return self._log.end(Verdict.NOT_LOADED, f"The game's page answered {error}.", StopReason.STUCK, None)
         finally:
-            chromium.run(self._twins.close())
+            engines.run(self._twins.close())
         verdict, reason = decide(self._seen)
         if verdict is not Verdict.UNDECIDED or stop is StopReason.EXPLORED:  # only "explored" clears earlier defects
             stop = StopReason.EXPLORED if verdict is Verdict.PLAYABLE else StopReason.STUCK
         return self._log.end(verdict, reason, stop, self._twins.frame if self._twins.line else None)
 
     def _run(self, work: Coroutine[Any, Any, T]) -> T:
-        return chromium.run(in_browser_of(self._twins.lead.tab, work), self._must_stop)
+        return engines.run(in_browser_of(self._twins.lead.tab, work), self._must_stop)
 
     def _must_stop(self) -> bool:
         """Polled during every wait, since one input to a slow game can outlast the time limit."""
@@ -93,7 +93,7 @@ class Session:
     def _load(self) -> bool:
         """Returns whether there is anything to play."""
         twins = self._twins
-        chromium.run(twins.open(), self._must_stop)
+        engines.run(twins.open(), self._must_stop)
         self._run(twins.run_alone(LOADING_STEP_MS))
         while self._is_waiting() and not reading.invitations(twins.scene):
             lost = twins.lead.missing_scripts and twins.clock_ms >= LATE_MS

@@ -1,17 +1,12 @@
 """One load of a game, in a tab whose clock moves only when it is wound."""
 
 import asyncio
-import base64
 import json
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import Frame as PageFrame
-from playwright.async_api import Request
 
 from crawls.drivers.web.watch import TRACKER, Watch
 from crawls.drivers.web.writes import WriteGuard
@@ -21,9 +16,9 @@ from crawls.games.frames import Frame
 from crawls.games.moves import FALLING_MS, HOLD_MS, STROKE_MS, Gesture, Move
 from crawls.games.scene import Line, Scene
 from crawls.spec import CrawlSpec
-from visionqa.engine.browser import chromium
+from visionqa.engine.browser.interface import Frame as PageFrame
 from visionqa.engine.browser.tab import Tab, open_tab
-from visionqa.engine.browser.traffic import Traffic
+from visionqa.engine.errors import Crashed, Declined, Hung, Navigated
 from visionqa.engine.geometry import Box
 
 HANG_SECONDS = 20
@@ -65,12 +60,11 @@ class Take:
         self.tab, self._spec, self._page = tab, spec, tab.page
         self._guard = WriteGuard(spec.allow_requests)
         self._watch = Watch(tab, Scope(spec.target, spec.include, spec.exclude), self._guard)
-        self._traffic = Traffic(tab.cdp, set())
+        self._traffic = tab.traffic
         self._traffic.stalled = stalled  # shared, so that only the first load waits for what never comes
         self._view = Box(0, 0, spec.viewport.width, spec.viewport.height)
-        self._home = tab.page.main_frame  # where the game is
+        self._main = self._home = tab.page.frames()[0]  # home is where the game is
         self._documents = 0
-        self.blocked: list[str] = []  # scripts and frames that we kept from it
 
     @classmethod
     async def create(cls, spec: CrawlSpec, stalled: set[str]) -> "Take":
@@ -78,21 +72,19 @@ class Take:
 
     async def load(self, date_ms: int) -> None:
         api = "const api = {}; Object.defineProperty(window, '__visionqaGame', {value: api});"
-        await self.tab.context.add_init_script(f"(settings => {{ {api}\n{_scripts()} }})({{date: {date_ms}}})")
-        await self._watch.listen()
-        self._page.on("requestfailed", self._note_block)
-        await self.tab.cdp.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
-        await self.tab.cdp.send("Animation.enable")
-        await self.tab.cdp.send("Animation.setPlaybackRate", {"playbackRate": 0})
+        await self._page.add_script(f"(settings => {{ {api}\n{_scripts()} }})({{date: {date_ms}}})")
+        await self._page.bypass_service_workers()
+        await self._page.pause_animations()
         try:
-            await self._page.goto(self._spec.target, wait_until="commit", timeout=LOAD_SECONDS * 1000)
-        except PlaywrightError as error:
-            failure = chromium.reason(error).partition(" at http")[0]
-            raise NotOpened(self.tab.why_failed(self.tab.lost_page or self._spec.target, failure)) from error
+            await self._page.open(self._spec.target, LOAD_SECONDS)
+        except TimeoutError:
+            raise NotOpened(f"it did not answer within {LOAD_SECONDS} s") from None
+        except Declined as error:
+            raise NotOpened(self.tab.why_failed(self.tab.lost_page or self._spec.target, str(error))) from error
         if self._watch.status >= 400:
             raise NotOpened(f"HTTP {self._watch.status}", self._watch.status)
         await self._arrive()
-        await self._watch.hold_back()
+        self._watch.hold_back()
 
     async def close(self) -> None:
         await self.tab.close()
@@ -101,12 +93,18 @@ class Take:
         return self._watch.collect()
 
     @property
+    def blocked(self) -> list[str]:
+        """Scripts and frames that we kept from it."""
+        failed = (each.url for each in self._traffic.exchanges if each.failure and each.kind in ("Script", "Document"))
+        return [url for url in failed if not TRACKER.search(url) and self.tab.blocks(url)]
+
+    @property
     def missing_scripts(self) -> list[str]:
         failed = (each.url for each in self._traffic.exchanges if each.failure and each.kind == "Script")
         return [url for url in failed if not TRACKER.search(url) and not self.tab.blocks(url)]
 
     async def title(self) -> str:
-        return str(await self._ask(self._page.main_frame, "document.title") or "")
+        return str(await self._ask(self._main, "document.title") or "")
 
     async def frame_rate(self) -> float:
         return float(await self._ask(self._home, f"__visionqaGame.frameRate({FRAME_RATE_MS})") or 0)
@@ -124,16 +122,14 @@ class Take:
         await self._end(move, True, shown=shown)
 
     async def hover(self, point: Point) -> None:
-        await self._alive(self._page.mouse.move(*point))
+        await self._alive(self._page.hands.move(*point))
 
     async def look(self) -> tuple[Frame, Scene]:
         scene = await self._survey()
         return await self.film(), scene
 
     async def film(self) -> Frame:
-        options = {"format": "jpeg", "quality": 80, "optimizeForSpeed": True}
-        shot = await self._alive(self.tab.cdp.send("Page.captureScreenshot", options))
-        return Frame(base64.b64decode(shot["data"]))
+        return Frame(await self._alive(self._page.screenshot(quality=80)))
 
     async def _begin(self, move: Move, pressed: bool, *, shown: bool) -> None:
         """Up to the moment of a move's first picture."""
@@ -178,15 +174,15 @@ class Take:
             await self._advance(AIM_MS if down else STROKE_MS - 3 * AIM_MS)
 
     async def _switch(self, move: Move, pressed: bool, *, down: bool) -> None:
-        keyboard, mouse = self._page.keyboard, self._page.mouse
+        hands = self._page.hands
         if not pressed or move.gesture is Gesture.POINT:
             return
         if move.gesture is Gesture.KEY:
-            await self._alive(keyboard.down(move.key) if down else keyboard.up(move.key))
+            await self._alive(hands.key(move.key, down=down))
         else:
-            await self._alive(mouse.down() if down else mouse.up())
+            await self._alive(hands.button(down=down))
         if move.gesture is Gesture.TYPE and not down:
-            await self._alive(keyboard.type(move.key))
+            await self._alive(hands.type(move.key))
 
     async def _advance(self, ms: int, *, shown: bool = False) -> None:
         async def wind(frame: PageFrame) -> None:
@@ -195,45 +191,44 @@ class Take:
                 left = await self._ask(frame, f"__visionqaGame.advance({left}, {json.dumps(shown)})") or 0
 
         if self._documents == self._watch.documents:  # a new document starts with the next stretch, whenever it came
-            await asyncio.gather(*map(wind, self._frames()))
+            await asyncio.gather(*map(wind, self._page.frames()))
         if self._watch.navigating or self._traffic.busy or self._documents != self._watch.documents:
             await self._arrive()
 
     async def _arrive(self) -> None:
-        with suppress(PlaywrightError, TimeoutError):  # a game can run while one of its files never comes
+        with suppress(Crashed, TimeoutError):  # a game can run while one of its files never comes
             async with asyncio.timeout(LOAD_SECONDS / 2):
-                await self._watch.arrived()
-                await self._page.wait_for_load_state("load", timeout=0)
+                await self._watch.navigation_done()
+                await self._page.wait_until("load", LOAD_SECONDS)
         await self._traffic.wait(LOAD_SECONDS / 6)
         self._documents = self._watch.documents
 
     async def _focus(self) -> None:
-        if len(self._frames()) > 1:
+        if len(self._page.frames()) > 1:
             await self._survey()  # finds the frame that the game is in
-        for frame in self._frames():
-            is_home = frame is self._home or len(self._frames()) == 1
-            if is_home and frame.parent_frame:
-                with suppress(PlaywrightError):
-                    holder = await self._alive(frame.frame_element())
-                    await self._alive(holder.evaluate("holder => holder.scrollIntoViewIfNeeded()"))
+        for frame in self._page.frames():
+            is_home = frame == self._home or len(self._page.frames()) == 1
+            if is_home and not frame.is_main:
+                with suppress(Declined, Navigated):
+                    await self._alive(frame.scroll_into_view())
             await self._ask(frame, f"__visionqaGame.focus({json.dumps(is_home)})")
 
     async def _survey(self) -> Scene:
         lines: list[Line] = []
         places: list[tuple[tuple[bool, float], PageFrame, Box, dict[str, Any], Box]] = []
-        for frame in self._frames():
+        for frame in self._page.frames():
             window, found = await self._window(frame), await self._ask(frame, "__visionqaGame.survey()")
             if window is None or found is None:
                 continue
             found = json.loads(found)
             lines += [Line(**line | {"box": Box(*line["box"]).shifted(*window[:2])}) for line in found["lines"]]
             box = Box(*found["canvas"]).shifted(*window[:2]).intersection(window) if found["canvas"] else window
-            if found["canvas"] and not frame.parent_frame:
+            if found["canvas"] and frame.is_main:
                 box = Box(*found["canvas"])  # it may lie below the fold
-            if not frame.parent_frame or window.area >= LEAST_FRAME_SHARE * self._view.area:
+            if frame.is_main or window.area >= LEAST_FRAME_SHARE * self._view.area:
                 is_game = bool(found["canvas"] or found["cells"])
                 extent = Box.around(Box(*cell) for cell in found["cells"]) if found["cells"] else box
-                weight = extent.area if is_game or frame.parent_frame else 0
+                weight = extent.area if is_game or not frame.is_main else 0
                 places.append(((is_game and weight > 20_000, weight), frame, box, found, window))
         if not places:
             return Scene(self._view, self._view)
@@ -243,45 +238,35 @@ class Take:
             self._view,
             shown if shown.area else self._view,
             "canvas" if found["canvas"] else "DOM",
-            self._home.parent_frame is not None,
+            not self._home.is_main,
             lines,
             [Box(*cell).shifted(*window[:2]) for cell in found["cells"]],
             found["sounds"],
         )
 
     async def _window(self, frame: PageFrame) -> Box | None:
-        if not frame.parent_frame:
+        if frame.is_main:
             return self._view
-        with suppress(PlaywrightError):
-            if box := await self._alive((await self._alive(frame.frame_element())).bounding_box()):
-                return Box(**box)
+        with suppress(Declined, Navigated):
+            box: Box | None = await self._alive(frame.box())
+            return box
         return None
-
-    def _frames(self) -> list[PageFrame]:
-        return [frame for frame in self._page.frames if frame.url and not frame.url.startswith("chrome-error:")]
 
     async def _ask(self, frame: PageFrame, script: str) -> Any:
         """None if the frame has gone, as when a start button leads to another page."""
         try:
-            return await self._alive(frame.evaluate(script))
-        except PlaywrightError:
+            return await self._alive(frame.evaluate(script, HANG_SECONDS))
+        except (Declined, Navigated):
             await self._arrive()
             return None
 
     async def _alive(self, work: Any) -> Any:
         try:
             return await asyncio.wait_for(work, HANG_SECONDS)
-        except TimeoutError:
+        except (Hung, TimeoutError):
             raise Died(f"The page did not respond for {HANG_SECONDS} s.") from None
-        except PlaywrightError as error:
-            if "crash" in error.message or self._page.is_closed():
-                raise Died("The page crashed or closed its tab.") from error
-            raise
-
-    def _note_block(self, request: Request) -> None:
-        needed = request.resource_type in ("script", "document") and not TRACKER.search(request.url)
-        if needed and self.tab.blocks(request.url):
-            self.blocked.append(request.url)
+        except Crashed as error:
+            raise Died(str(error)) from error
 
 
 def _way(move: Move) -> list[Point]:

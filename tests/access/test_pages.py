@@ -9,7 +9,7 @@ from django.conf import settings
 from django.urls import resolve
 
 from visionqa.engine.audit import audit_page
-from visionqa.engine.browser import chromium
+from visionqa.engine.browser import engines
 from visionqa.projects import accounts
 
 LOOKS = {
@@ -34,7 +34,7 @@ def pages(world, client):
 
 
 async def open_page(server, faults, session="", **look):
-    context = await (await chromium.browser()).new_context(base_url=server, **look)
+    context = await (await engines.get().browser()).new_context(base_url=server, **look)
     context.set_default_timeout(PATIENCE_MS)
     if session:
         await context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": server}])
@@ -84,7 +84,7 @@ def test_every_page_passes_axe_and_our_own_checks(live_server, world, client, tm
     async def tours():
         await asyncio.gather(*(tour(name, look) for name, look in LOOKS.items()))
 
-    chromium.run(tours())
+    engines.run(tours())
     assert len(rules) > 20
     assert not faults, "\n".join(faults)
 
@@ -101,7 +101,7 @@ def test_the_api_reference_works_offline_under_the_policy(live_server):
         await page.locator(".live-responses-table").get_by_text("401").wait_for()
         await page.context.close()
 
-    chromium.run(read())
+    engines.run(read())
     assert not faults
 
 
@@ -125,5 +125,5 @@ def test_the_header_leads_to_another_projects_model(live_server, signed_in, owne
         await page.locator("[name=model][placeholder^=gemini]").wait_for()
         await page.context.close()
 
-    chromium.run(switch())
+    engines.run(switch())
     assert not faults

@@ -15,7 +15,8 @@ from tests.support.browser import browser_process
 from tests.support.command import Install
 from tests.support.provider import error, verdict
 from tests.web.samples import CLEAN, PAGE, UNREADABLE
-from visionqa.engine.browser import chromium
+from visionqa.engine.browser import engines
+from visionqa.engine.browser.chromium import process as chromium
 from visionqa.engine.errors import BrowserLost
 
 LEASE_SECONDS = 10
@@ -82,7 +83,7 @@ def test_a_frozen_browser_is_replaced_and_nothing_measured_in_it_counts(monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(chromium, "FROZEN_SECONDS", 1)
         with pytest.raises(BrowserLost):
-            chromium.run(freeze(frozen.pid))
+            engines.run(freeze(frozen.pid))
     wait_until_gone([frozen])
     assert browser_process().pid != frozen.pid
 

@@ -1,6 +1,6 @@
 from tests.engine.lab import DESKTOP, SHOP, page
 from visionqa.engine.audit import audit_page
-from visionqa.engine.browser import chromium
+from visionqa.engine.browser import engines
 from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.tab import open_tab
 
@@ -9,17 +9,18 @@ def audit(url):
     async def work():
         tab = await open_tab(BrowserOptions(), DESKTOP, [url])
         try:
-            await tab.page.goto(url)
-            await tab.page.evaluate("scrollTo(0, 40)")
+            await tab.page.open(url)
+            await tab.page.wait_until("load", 30)
+            await tab.page.evaluate("scrollTo(0, 40)", 30)
             state = "[document.documentElement.outerHTML, scrollY, document.adoptedStyleSheets.length]"
-            before = await tab.page.evaluate(state)
+            before = await tab.page.evaluate(state, 30)
             found = await audit_page(tab.page)
-            assert await tab.page.evaluate(state) == before
+            assert await tab.page.evaluate(state, 30) == before
             return [defect.check for defect in found.defects]
         finally:
             await tab.close()
 
-    return chromium.run(work())
+    return engines.run(work())
 
 
 def test_a_healthy_page_is_quiet_and_is_left_as_it_was(lab):

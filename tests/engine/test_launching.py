@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.async_api import async_playwright
 
-from visionqa.engine.browser import launching
+from visionqa.engine.browser.chromium import launching
 from visionqa.engine.errors import BrowserError
 
 REAL = launching.find_binary()

@@ -10,7 +10,7 @@ from tests.crawls.support import crawl
 from tests.engine.lab import DESKTOP, Lab, add, checks, page, said
 from tests.support.site import Reply
 from visionqa.engine import guard
-from visionqa.engine.browser import chromium
+from visionqa.engine.browser import engines
 from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.tab import open_tab
 from visionqa.engine.errors import BrowserError
@@ -105,6 +105,6 @@ def test_the_gate_is_used_only_when_there_is_something_to_refuse(own_guard):
         return tab.gate is not None
 
     guard.configure(is_team=True, is_command=True)
-    assert not chromium.run(has_gate())
+    assert not engines.run(has_gate())
     guard.configure(is_command=False)
-    assert chromium.run(has_gate())
+    assert engines.run(has_gate())

@@ -12,7 +12,7 @@ from crawls.explore.ports import CrawlError
 from tests.support.provider import KEY, FakeProvider
 from tests.support.site import Reply
 from visionqa.engine import guard
-from visionqa.engine.browser import chromium, dialling
+from visionqa.engine.browser import dialling, engines
 from visionqa.engine.llm import ModelUnusable, ping
 from visionqa.projects import model_choice
 from visionqa.reports import webhooks
@@ -127,7 +127,7 @@ def test_https_goes_through_the_machines_proxy_to_the_vetted_address(monkeypatch
         monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{listener.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "other.test")
         with pytest.raises(guard.Refused):
-            chromium.run(greeting(guard.Policy(is_team=True)))
+            engines.run(greeting(guard.Policy(is_team=True)))
         for policy in (guard.Policy(), guard.Policy(True, guard.read_targets("shop.test"))):
-            assert chromium.run(greeting(policy)) == b"hello"
+            assert engines.run(greeting(policy)) == b"hello"
     assert asked == [b"shop.test:443", b"127.0.0.3:443"]

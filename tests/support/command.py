@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from visionqa.engine.browser import launching
+from visionqa.engine.browser.chromium import launching
 
 PATIENCE_SECONDS = 120
 PROGRAM = Path(sys.executable).with_name("visionqa")

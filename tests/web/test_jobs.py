@@ -7,7 +7,7 @@ from experiments.spec import parse_values
 from tests.support.provider import verdict
 from tests.support.site import Reply
 from tests.web.samples import CLEAN, PAGE, SPEC, UNREADABLE
-from visionqa.engine.browser import probe
+from visionqa.engine.page import probe
 from visionqa.runs import files, inline, kinds, work
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -31,9 +31,9 @@ def command(
     Exits with 0 for no defects, 1 for defects in the code as submitted, 2 for bad input and 3 if it could not check.
     """
     gc.set_threshold(50_000)  # imports and snapshots make many objects and little garbage
-    from visionqa.engine.browser import chromium
+    from visionqa.engine.browser import engines
 
-    chromium.warm_up()  # it starts while everything else is imported
+    engines.warm_up()  # it starts while everything else is imported
     from experiments.spec import SpecError, load_file
 
     try:

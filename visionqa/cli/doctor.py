@@ -40,16 +40,11 @@ def command(android: bool) -> None:
 
 
 def _browser() -> str:
-    from visionqa.engine.browser import chromium, launching
+    from visionqa.engine.browser import engines
     from visionqa.engine.errors import BrowserError
 
-    async def version() -> str:
-        browser = await chromium.browser()
-        await browser.new_page()
-        return browser.version
-
     try:
-        return f"Chromium {chromium.run(version())}, {launching.describe()}"
+        return engines.run(engines.get().describe())
     except BrowserError as error:
         raise Fault(str(error)) from error
 

@@ -47,7 +47,7 @@ def start(*, works: bool = True, schedules: bool = True) -> list[threading.Threa
     from django.conf import settings
 
     from visionqa.celery import app
-    from visionqa.engine.browser import chromium
+    from visionqa.engine.browser import engines
 
     slots = settings.CONCURRENCY if works else 0
     threads = [threading.Thread(target=_keep_up, args=(slots, schedules), name="upkeep", daemon=True)]
@@ -55,7 +55,7 @@ def start(*, works: bool = True, schedules: bool = True) -> list[threading.Threa
         threads.append(EmbeddedService(app, thread=True, scheduler_cls=settings.CELERY_BEAT_SCHEDULER))
     if works:
         _give_back_large_blocks()
-        chromium.warm_up()
+        engines.warm_up()
         worker = app.WorkController(
             pool_cls="threads",
             concurrency=slots + THREADS_FOR_SHORT_TASKS,
@@ -72,14 +72,14 @@ def start(*, works: bool = True, schedules: bool = True) -> list[threading.Threa
 
 def stop_now(exit_code: int = 0) -> NoReturn:
     """Leaves without waiting for running jobs, which the next worker resumes."""
-    from visionqa.engine.browser import chromium
+    from visionqa.engine.browser import engines
     from visionqa.runs import status, work
 
     try:
         with suppress(*work.DATABASE_FAULTS):  # their leases will lapse
             work.hand_back()
             status.check_out()
-        chromium.shut_down()
+        engines.shut_down()
     finally:
         os._exit(exit_code)  # a normal exit would join Celery's threads
 

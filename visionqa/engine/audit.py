@@ -4,10 +4,8 @@ import asyncio
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from playwright.async_api import Page
-
+from visionqa.engine.browser.interface import Page
 from visionqa.engine.browser.limits import refuse_huge_page
-from visionqa.engine.browser.probe import Probe
 from visionqa.engine.checks.report import run_checks
 from visionqa.engine.findings import Defect
 from visionqa.engine.measure.artifacts import Network
@@ -15,6 +13,7 @@ from visionqa.engine.measure.capture import add_backdrop, add_clicks, add_covers
 from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.page import source
+from visionqa.engine.page.probe import SHORT_CALL_SECONDS, Probe
 
 
 @dataclass
@@ -25,20 +24,18 @@ class Audit:
 
 async def audit_page(page: Page, blocked: Collection[str] = ()) -> Audit:
     """Leaves the page as it found it. `blocked` are the requests that we kept it from making."""
-    cdp = await page.context.new_cdp_session(page)
-    probe = Probe(cdp)
-    await probe.evaluate(source(None))
+    probe = Probe(page)
+    await page.run_script(source(None), SHORT_CALL_SECONDS)
     try:
         await refuse_huge_page(probe, page.url)
-        await probe.call("steady", {"ignore": []}, slow=True)
+        await probe.steady()
         taken = await capture(probe)
         scene = Scene(taken, Network(blocked=list(blocked)))
         await add_backdrop(probe, taken, scene.texts)
         await add_clicks(probe, taken)
         await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
     finally:
-        await probe.call("unsteady")
-        await cdp.detach()
+        await probe.unsteady()
     (report,) = await asyncio.to_thread(run_checks, [scene])
     viewport = f"{scene.page.screen.width:.0f}x{scene.page.screen.height:.0f}"
     return Audit(taken.shot.png, [defect.model_copy(update={"viewport": viewport}) for defect in report.defects])

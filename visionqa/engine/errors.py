@@ -6,7 +6,33 @@ class BrowserError(Exception):
 
 
 class BrowserLost(BrowserError):
-    """Chromium itself died or froze, perhaps through another run's page, so the work is worth trying again."""
+    """The browser died or froze, perhaps through another run's page, so the work is worth trying again."""
+
+
+class TabKilled(BrowserLost):
+    """One tab was ended from outside, as when memory runs out. That says nothing about its page."""
+
+    def __init__(self) -> None:
+        super().__init__("The browser's tab was killed. The machine may be short of memory.")
+
+
+class Crashed(BrowserError):
+    def __init__(self) -> None:
+        super().__init__("The page crashed or closed its tab.")
+
+
+class Hung(BrowserError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"The page stopped responding for {seconds:.0f} s.")
+
+
+class Navigated(BrowserError):
+    def __init__(self) -> None:
+        super().__init__("The page kept navigating away while it was being measured.")
+
+
+class Declined(BrowserError):
+    """The browser could not do one thing, such as open an address or click a button. The page is still alive."""
 
 
 class PageRefused(BrowserError):

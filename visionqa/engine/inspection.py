@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 from visionqa.engine.arms.control_arm import capture_baseline, control_course, learn_noise
 from visionqa.engine.arms.variation_arm import VariationHung, capture_scenes
-from visionqa.engine.browser import blocklist, chromium
-from visionqa.engine.browser.probe import SHORT_CALL_SECONDS
+from visionqa.engine.browser import blocklist, engines
 from visionqa.engine.checks.report import Report, run_checks
 from visionqa.engine.control import Baseline, Control, Load
 from visionqa.engine.findings import Defect, DefectType, Placed
 from visionqa.engine.measure.artifacts import FirstView
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Scene
+from visionqa.engine.page.probe import SHORT_CALL_SECONDS
 from visionqa.engine.trial import Inspection, Site, Treatment, View
 
 __all__ = ["Control", "capture_control", "inspect_variation"]
@@ -32,7 +32,7 @@ def capture_control(
     site: Site, cancelled: IsCancelled = None, *, injected: bool = True, previews: bool = False
 ) -> Control:
     """`injected` and `previews` say which kinds of variation will be compared with it."""
-    return Control(chromium.run(_capture_baselines(site, injected, previews), cancelled))
+    return Control(engines.run(_capture_baselines(site, injected, previews), cancelled))
 
 
 async def _capture_baselines(site: Site, injected: bool, previews: bool) -> list[Baseline]:
@@ -67,7 +67,7 @@ def inspect_variation(site: Site, control: Control, treatment: Treatment, cancel
         except VariationHung:
             return []
 
-    journeys = list(zip(baselines, chromium.run(_all(map(attempt, baselines)), cancelled), strict=True))
+    journeys = list(zip(baselines, engines.run(_all(map(attempt, baselines)), cancelled), strict=True))
     complete = all(len(scenes) == len(baseline.checkpoints) for baseline, scenes in journeys)
     inspection = Inspection(complete=complete, broken=not complete, goal_confirmed=complete and bool(treatment.expect))
     for _, of_page in groupby(journeys, key=lambda journey: journey[0].load.page_number):

@@ -19,6 +19,8 @@ class PageError:
 class Exchange:
     url: str
     kind: str
+    method: str = "GET"
+    status: int = 0
     failure: str = ""  # such as "HTTP 404"
     finished: bool = False
     body: str = ""

@@ -9,9 +9,10 @@ from pydantic import BaseModel
 
 from visionqa.engine.arms.control_arm import visiting_at_rest
 from visionqa.engine.arms.stylesheet import Stylesheet
-from visionqa.engine.browser import chromium
-from visionqa.engine.browser.probe import Probe
+from visionqa.engine.browser import engines
+from visionqa.engine.browser.limits import MOST_ELEMENTS
 from visionqa.engine.geometry import Box
+from visionqa.engine.page.probe import Probe
 from visionqa.engine.trial import Site, Treatment
 
 MAX_HEIGHT = 8_000
@@ -38,7 +39,7 @@ class PagePreview(BaseModel):
 
 def preview_page(site: Site, treatments: Mapping[str, Treatment]) -> PagePreview:
     """At the site's widest viewport."""
-    return chromium.run(_preview(site, treatments))
+    return engines.run(_preview(site, treatments))
 
 
 def queried_selectors(js: str) -> Iterator[str]:
@@ -54,22 +55,21 @@ async def _preview(site: Site, treatments: Mapping[str, Treatment]) -> PagePrevi
         matches = [(name, await _count(visit.probe, each)) for name, each in treatments.items()]
         if options := list(filter(None, [site.wait_for, *site.ignore])):
             matches.append(("Options", await _count(visit.probe, Treatment(), *options)))
-        whole = (await visit.tab.cdp.send("Page.getLayoutMetrics"))["cssContentSize"]["height"]
+        whole = size["height"] if (size := await visit.probe.size(MOST_ELEMENTS, slow=True)) else 0
         height = int(min(max(whole, viewport.height), MAX_HEIGHT))
-        screen = Box(0, 0, viewport.width, viewport.height)
-        png = await visit.probe.screenshot(Box(0, 0, viewport.width, height), screen)
+        png = await visit.tab.page.screenshot(Box(0, 0, viewport.width, height), beyond_screen=height > viewport.height)
     image = f"data:image/png;base64,{base64.b64encode(png).decode()}"
     return PagePreview(viewport=str(viewport), image=image, width=viewport.width, height=height, matches=matches)
 
 
 async def _count(probe: Probe, treatment: Treatment, *others: str) -> list[Match]:
     written = Stylesheet.parse(treatment.code.css).selectors
-    understood = await probe.call("supports", [[selector] for selector in written])
+    understood = await probe.supports([[selector] for selector in written])
     selectors = [
         *(selector for selector, is_valid in zip(written, understood, strict=True) if not is_valid),
         *queried_selectors(treatment.code.js),
         *(claim.selector for claim in treatment.expect),
         *others,
     ]
-    matches = await probe.call("count", {"css": treatment.code.css, "selectors": selectors}, slow=True)
+    matches = await probe.count(treatment.code.css, selectors)
     return [Match.model_validate(match) for match in matches]

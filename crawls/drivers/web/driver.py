@@ -1,13 +1,10 @@
 """The web driver: one tab, kept within the crawl's scope and safety rules."""
 
 import asyncio
-import base64
 import time
 from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from typing import Any, TypeVar
-
-from playwright.async_api import Error as PlaywrightError
 
 from crawls.drivers.web import gestures, page
 from crawls.drivers.web.watch import DEAD, PROBE_HEADER, Watch
@@ -17,11 +14,10 @@ from crawls.explore.addresses import Scope, path_of, template
 from crawls.explore.faults import fault
 from crawls.explore.tree import Observation, Role
 from visionqa.engine.audit import audit_page
-from visionqa.engine.browser import chromium
+from visionqa.engine.browser import engines
 from visionqa.engine.browser.options import BrowserOptions, Viewport
 from visionqa.engine.browser.tab import Tab, open_tab
-from visionqa.engine.browser.traffic import Traffic
-from visionqa.engine.errors import BrowserError, PageRefused
+from visionqa.engine.errors import BrowserError, BrowserLost, Crashed, Declined, Hung, Navigated, PageRefused
 from visionqa.engine.findings import Defect, DefectType
 
 T = TypeVar("T")
@@ -30,6 +26,7 @@ CALM_SECONDS = 5
 UNREADY_SECONDS = 3  # how long an empty page, or a sign-in form that was sent, is given to show something
 HANG_SECONDS = 30
 NAVIGATING = (Verb.OPEN, Verb.RESTART, Verb.BACK)
+MOVED_ON = (Declined, Navigated)  # what a call meets when a navigation takes its document away
 OF_LAYOUT = (DefectType.LAYOUT_BROKEN, DefectType.NOT_CLICKABLE)
 PROBE = "header => fetch(location.href, {headers: {accept: 'text/html', [header]: '1'}}).then(reply => reply.status)"
 
@@ -38,10 +35,6 @@ def _awaits_answer(seen: Observation) -> bool:
     """The password is still in its field, and nothing says that it was wrong."""
     complains = any(element.invalid or (element.type is Role.ALERT and element.wording) for element in seen.usable)
     return not complains and any(element.password and element.value for element in seen.usable)
-
-
-def _is_fatal(error: PlaywrightError) -> bool:
-    return "crash" in error.message or "closed" in error.message
 
 
 class WebDriver:
@@ -71,7 +64,7 @@ class WebDriver:
         self._complete = True
         self._answered = False  # the page was alive as the current action began
         self.tab: Tab
-        chromium.run(self._open(), cancelled)
+        engines.run(self._open(), cancelled)
 
     def perform(self, action: Action) -> Effect:
         return self._run(self._perform(action))
@@ -83,7 +76,7 @@ class WebDriver:
         return self._seen
 
     def screenshot(self) -> bytes | None:
-        return self._run(self._unless_broken(self._screenshot()))
+        return self._run(self._unless_broken(self.tab.page.screenshot()))
 
     def audit(self) -> tuple[list[Defect], bytes | None] | None:
         documents = self._watch.documents
@@ -92,30 +85,28 @@ class WebDriver:
         return measured or (([], None) if has_left else None)
 
     def close(self) -> None:
-        chromium.run(self.tab.close())
+        engines.run(self.tab.close())
 
     def _run(self, work: Coroutine[Any, Any, T]) -> T:
-        return chromium.run(page.in_browser_of(self.tab, work), self._cancelled)
+        return engines.run(page.in_browser_of(self.tab, work), self._cancelled)
 
     async def _open(self) -> None:
         self.tab = await open_tab(self._options, self._viewport, [self._url])
-        self._watch, self._traffic = Watch(self.tab, self._scope, self._guard), Traffic(self.tab.cdp, set())
-        await self.tab.context.add_init_script(page.script("hooks"))
-        await self.tab.cdp.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
-        await self._watch.start()
+        self._watch, self._traffic = Watch(self.tab, self._scope, self._guard), self.tab.traffic
+        self._watch.hold_back()
+        await self.tab.page.add_script(page.script("hooks"))
+        await self.tab.page.bypass_service_workers()  # or a page that one serves would not be seen to be asked for
 
     async def _perform(self, action: Action) -> Effect:
         try:
             return await asyncio.wait_for(self._act(action), self._hang_seconds + action.seconds)
-        except TimeoutError:
+        except (Hung, TimeoutError):
             if await self._responds():  # so the delay was ours, as on a busy machine
                 slow = f"{self.tab.page.url} could not be read in time, though it responds."
                 await self._reopen()
                 return Effect(Outcome.FAILED, "the page could not be read in time", notes=[slow])
             problem = f"did not respond for {self._hang_seconds:.0f} s"
-        except PlaywrightError as error:
-            if not _is_fatal(error):
-                raise
+        except Crashed:
             problem = "crashed or closed its tab"
         url = action.text if action.verb is Verb.OPEN else self._watch.link or self._seen.url
         outcome = Outcome.ERROR
@@ -126,36 +117,30 @@ class WebDriver:
         return Effect(outcome, f"the page {problem}", [defect])
 
     async def _responds(self) -> bool:
-        with suppress(PlaywrightError, TimeoutError):
-            answer = self.tab.page.evaluate("true")
-            return await asyncio.wait_for(answer, self._hang_seconds / 2) and not self._watch.navigating
+        with suppress(*MOVED_ON, Crashed, Hung):
+            return await self.tab.page.evaluate("true", self._hang_seconds / 2) and not self._watch.navigating
         return False
 
     async def _reopen(self) -> None:
         """A hung page cannot be mended, so go on in a new tab with the same cookies."""
-        cookies: list[Any] = []
-        with suppress(PlaywrightError, TimeoutError):
-            cookies = await asyncio.wait_for(self.tab.context.cookies(), CALM_SECONDS)
+        cookies = await self.tab.page.cookies()
         await self.tab.close()
         await self._open()
         self._stale = True
-        await self.tab.context.add_cookies(cookies)
+        await self.tab.page.add_cookies(cookies)
 
     async def _act(self, action: Action) -> Effect:
         self._answered = False
-        try:
-            await self.tab.page.evaluate("true")
-        except PlaywrightError as error:
-            if _is_fatal(error):
-                raise
+        with suppress(*MOVED_ON):
+            await self.tab.page.evaluate("true", self._hang_seconds)
         self._answered = True
         watch, documents, url = self._watch, self._watch.documents, self.tab.page.url
         href = action.element.href if action.element and action.verb is Verb.CLICK else ""
         watch.link = href if href != url else ""
         pressed = self._guard.touched
         if pressed and (href or action.verb in NAVIGATING):
-            with suppress(PlaywrightError):  # or a write that waits for "Undo" would pass as part of the next load
-                await self.tab.page.evaluate("window.__visionqaCrawl?.dropReactions()")
+            with suppress(*MOVED_ON):  # or a write that waits for "Undo" would pass as part of the next load
+                await self.tab.page.evaluate("window.__visionqaCrawl?.dropReactions()", self._hang_seconds)
         if action.verb not in (*NAVIGATING, Verb.WAIT, Verb.SCROLL):
             self._guard.touched = True
         if action.verb is not Verb.WAIT:
@@ -163,10 +148,8 @@ class WebDriver:
         watch.acting, watch.guessing, failure = True, action.guesses, ""
         try:
             await (self._navigate(action) if action.verb in NAVIGATING else gestures.make(self.tab.page, action))
-        except gestures.OutOfReach as error:
+        except MOVED_ON as error:
             failure = str(error)
-        except PlaywrightError as error:
-            failure = chromium.reason(error).partition(" at http")[0]
         await self._calm()
         self._seen = await self._observe()
         await self._wait_while(lambda seen: seen.blank)
@@ -207,24 +190,24 @@ class WebDriver:
 
     async def _navigate(self, action: Action) -> None:
         if action.verb is Verb.BACK:
-            await self.tab.page.go_back(wait_until="commit", timeout=0)
+            await self.tab.page.go_back()
             return
         url = action.text if action.verb is Verb.OPEN else self._url
         self._watch.link = url
         if url == self.tab.page.url and "#" in url:  # going there again would only scroll
-            await self.tab.page.reload(wait_until="commit", timeout=0)
+            await self.tab.page.reload()
         else:
-            await self.tab.page.goto(url, wait_until="commit", timeout=0)
+            await self.tab.page.open(url)
 
     async def _calm(self) -> None:
         """Wait for requests, for the timers that our input set, and for the page to stop changing."""
         deadline = time.monotonic() + CALM_SECONDS
         while True:
-            await self._watch.arrived()
+            await self._watch.navigation_done()
             place, documents = template(self.tab.page.url), self._watch.documents
             self._traffic.exchanges.clear()
-            with suppress(PlaywrightError):  # a navigation took the document away, which the next round sees
-                await self.tab.page.evaluate(page.script("calm"), {"firstVisit": place not in self._loaded})
+            with suppress(*MOVED_ON):  # a navigation took the document away, which the next round sees
+                await page.call(self.tab.page, page.script("calm"), {"firstVisit": place not in self._loaded})
             settled = documents == self._watch.documents and not self._watch.navigating
             if (settled and not self._traffic.busy and not self._traffic.exchanges) or time.monotonic() > deadline:
                 break
@@ -242,8 +225,8 @@ class WebDriver:
         """An app that routes by script may have a server that knows none of its addresses."""
         if not self._probed:
             self._probed = True
-            with suppress(PlaywrightError):
-                self.addressable = await self.tab.page.evaluate(PROBE, PROBE_HEADER) not in DEAD
+            with suppress(*MOVED_ON):
+                self.addressable = await page.call(self.tab.page, PROBE, PROBE_HEADER) not in DEAD
 
     async def _observe(self) -> Observation:
         self._complete = True
@@ -255,9 +238,7 @@ class WebDriver:
                 seen, self._complete = await asyncio.wait_for(
                     page.read(self.tab.page, self._password), self._hang_seconds
                 )
-            except PlaywrightError as error:
-                if "context" not in error.message and "navigat" not in error.message:
-                    raise
+            except Navigated:
                 await self._calm()
                 continue
             # A sign-in page is part of the app wherever it is, and whatever its status.
@@ -266,16 +247,12 @@ class WebDriver:
             return seen
         return page.elsewhere(self.tab.page.url)
 
-    async def _screenshot(self) -> bytes | None:
-        shot = await self.tab.cdp.send("Page.captureScreenshot", {"optimizeForSpeed": True})
-        return base64.b64decode(shot["data"])
-
     async def _audit(self) -> tuple[list[Defect], bytes | None]:
-        await self.tab.page.evaluate("__visionqaCrawl.audited = true")
+        await self.tab.page.evaluate("__visionqaCrawl.audited = true", self._hang_seconds)
         try:
             audit = await audit_page(self.tab.page, self.tab.blocked)
         finally:
-            await asyncio.wait_for(self.tab.page.evaluate("__visionqaCrawl.audited = false"), CALM_SECONDS)
+            await self.tab.page.evaluate("__visionqaCrawl.audited = false", CALM_SECONDS)
         consequences = OF_LAYOUT if self._watch.unstyled else ()  # the missing stylesheet is the one cause
         return [defect for defect in audit.defects if defect.type not in consequences], audit.screenshot
 
@@ -283,7 +260,7 @@ class WebDriver:
         """A page that hangs or leaves meanwhile is dealt with by the next action."""
         try:
             return await asyncio.wait_for(work, self._hang_seconds)
-        except PageRefused:
+        except (BrowserLost, PageRefused):
             raise
-        except (PlaywrightError, BrowserError, TimeoutError):
+        except (BrowserError, TimeoutError):
             return None

@@ -7,11 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from playwright.async_api import Page
-
 from crawls.explore.secrets import PASSWORD
 from crawls.explore.tree import Element, Observation, Role
-from visionqa.engine.browser import chromium
+from visionqa.engine.browser.interface import Page
 from visionqa.engine.browser.tab import Tab
 from visionqa.engine.errors import BrowserLost
 from visionqa.engine.geometry import Box
@@ -19,6 +17,7 @@ from visionqa.engine.geometry import Box
 T = TypeVar("T")
 
 NOWHERE = Box(0, 0, 0, 0)
+CALL_SECONDS = 60  # the driver has a shorter limit for a whole action
 
 
 @cache
@@ -26,10 +25,14 @@ def script(name: str) -> str:
     return Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
 
 
+async def call(page: Page, function: str, argument: Any = None) -> Any:
+    return await page.evaluate(f"(\n{function}\n)({json.dumps(argument)})", CALL_SECONDS)
+
+
 async def in_browser_of(tab: Tab, work: Coroutine[Any, Any, T]) -> T:
     """A browser that died since the last call would otherwise pass for a page that crashed."""
     with closing(work):
-        if tab.context.browser is not await chromium.browser():
+        if not tab.page.is_current:
             raise BrowserLost("The browser crashed.")
         return await work
 
@@ -42,7 +45,7 @@ def index_of(element: Element) -> int:
 async def read(page: Page, password: str) -> tuple[Observation, bool]:
     """The page as it is, and whether all of it fitted into the tree."""
     describe = f"options => (\n{script('tree')})(options,\n{script('modals')})"
-    found = json.loads(await page.evaluate(describe, {"secret": password, "mask": PASSWORD}))
+    found = json.loads(await call(page, describe, {"secret": password, "mask": PASSWORD}))
     links = [_hidden_link(**link) for link in found["hiddenLinks"]]
     seen = Observation(page.url, found["title"], _element(found["root"]), found["width"], found["height"], links)
     return seen, found["complete"]

@@ -24,7 +24,7 @@ async def capture_baseline(site: Site, load: Load) -> Baseline:
     async with visiting(site, load.course, load.stalled) as visit:
 
         async def take(name: str) -> None:
-            signatures = read_signatures(await visit.probe.call("signatures", slow=True))
+            signatures = read_signatures(await visit.probe.signatures())
             await visit.hold_still()
             load.stalled = load.stalled | visit.traffic.unanswered
             load.seconds = load.seconds or visit.seconds
@@ -34,13 +34,13 @@ async def capture_baseline(site: Site, load: Load) -> Baseline:
             baseline.checkpoints.append(Checkpoint(name, taken, signatures))
 
         async def tag() -> None:
-            await visit.probe.call("tag", slow=True)
+            await visit.probe.tag()
 
         # Steps change what the server holds for a visitor, so then each arm must be a visitor of its own.
         visit.tab.interceptor.recording = None if site.steps or load.course.live else load.recording
         await _settle(visit, load)
         load.redirects = visit.redirects
-        load.layout_shift = await visit.probe.call("painted") if site.early else 0
+        load.layout_shift = await visit.probe.painted() if site.early else 0
         await take("")
         await walk(visit, tag, take)
         load.requested = {shape(exchange.url) for exchange in visit.traffic.exchanges}
@@ -58,7 +58,7 @@ async def learn_noise(site: Site, load: Load, *, replayed: bool) -> None:
         await get_ready(visit, load)
         await visit.wind(load.ready_ms + WATCH_MS)
         await visit.tidy()
-        load.again = read_signatures(await visit.probe.call("signatures", slow=True))
+        load.again = read_signatures(await visit.probe.signatures())
         load.requested |= {shape(exchange.url) for exchange in visit.traffic.exchanges}
         load.errors |= {error.shape for error in visit.errors}
 
@@ -108,11 +108,11 @@ async def _watch(visit: Visit, load: Load) -> None:
     await _mark_ready(visit, load)
     give_up = time.monotonic() + MOST_WINDING_SECONDS
     while visit.clock_ms < LATEST_CONTENT_MS and time.monotonic() < give_up:
-        step = await visit.probe.call("advanceUntilGrown", LATEST_CONTENT_MS)
+        step = await visit.probe.advance_until_grown(LATEST_CONTENT_MS)
         visit.clock_ms = step["clockMs"]
         if visit.traffic.busy:
             await visit.calm()
-        if step["grown"] or await visit.probe.call("hasGrown"):
+        if step["grown"] or await visit.probe.has_grown():
             await _mark_ready(visit, load)
     await visit.wind(load.ready_ms + WATCH_MS)
 
@@ -120,5 +120,5 @@ async def _watch(visit: Visit, load: Load) -> None:
 async def _mark_ready(visit: Visit, load: Load) -> None:
     await visit.tidy()
     load.ready_ms = visit.clock_ms
-    load.when_ready = read_signatures(await visit.probe.call("tag", slow=True))
-    await visit.probe.call("hasGrown")
+    load.when_ready = read_signatures(await visit.probe.tag())
+    await visit.probe.has_grown()

@@ -7,7 +7,7 @@ from typing import Any
 
 from visionqa.engine.arms import platforms
 from visionqa.engine.arms.stylesheet import Stylesheet
-from visionqa.engine.browser.probe import describe
+from visionqa.engine.browser.interface import Thrown
 from visionqa.engine.browser.visit import VARIATION_SCRIPT, Course, Visit
 from visionqa.engine.errors import BrowserError
 from visionqa.engine.observed import PageError
@@ -39,7 +39,7 @@ class Delivery:
 
     async def check_selectors(self, visit: Visit) -> None:
         selectors = [claim.selector for claim in self.treatment.expect]
-        answers = await visit.probe.call("supports", [[one] for one in selectors]) if selectors else []
+        answers = await visit.probe.supports([[one] for one in selectors])
         for selector, valid in zip(selectors, answers, strict=True):
             if not valid:
                 raise BrowserError(f"`expect` has the selector {selector}, which is not valid CSS.")
@@ -58,10 +58,10 @@ class SettledInjection(Delivery):
 
     async def deliver(self, visit: Visit) -> None:
         self.dropped_css = await self.sheet.dropped(visit.probe)
-        await visit.probe.call("applyCss", self._options())
-        await visit.probe.evaluate(WAIT_FOR_ELEMENT)
+        await visit.probe.apply_css(self._options())
+        await visit.run_script(WAIT_FOR_ELEMENT)
         if helpers := platforms.helpers(self.site.platform):
-            await visit.probe.evaluate(helpers)
+            await visit.run_script(helpers)
         await self.run_script(visit)
 
     async def run_script(self, visit: Visit) -> None:
@@ -73,14 +73,14 @@ class SettledInjection(Delivery):
             ("__visionqa.run(async () => {", "})")
         ]
         for opening, closing in wrappers if self.code.js else ():
-            details = (await visit.probe.evaluate(self._script(opening, closing))).get("exceptionDetails")
-            if details is None:
+            thrown = await visit.run_script(self._script(opening, closing))
+            if thrown is None:
                 break
-            if not self._is_syntax_error(details):
-                visit.note_error(details)
+            if not self._is_syntax_error(thrown):
+                visit.threw(thrown)
                 break
             if (opening, closing) == wrappers[-1]:
-                self._note_syntax_error(visit, details)
+                self._note_syntax_error(visit, thrown)
 
     def _script(self, opening: str, closing: str) -> str:
         return f"{opening}{self.code.js}\n{closing}\n//# sourceURL={VARIATION_SCRIPT}"
@@ -90,30 +90,29 @@ class SettledInjection(Delivery):
         return {"css": css, "imports": self.sheet.imports, "js": self.code.js, "holdFromMs": self.hold_from_ms}
 
     @staticmethod
-    def _is_syntax_error(details: dict[str, Any]) -> bool:
+    def _is_syntax_error(thrown: Thrown) -> bool:
         """One that stops the script from starting, as opposed to one that `JSON.parse` throws in it."""
-        stack = details.get("exception", {}).get("description", "")
-        return describe(details).startswith("SyntaxError") and VARIATION_SCRIPT not in stack
+        return thrown.message.startswith("SyntaxError") and VARIATION_SCRIPT not in thrown.stack
 
-    def _note_syntax_error(self, visit: Visit, details: dict[str, Any]) -> None:
-        visit.errors.append(PageError(describe(details), min(details["lineNumber"], self.code.js.count("\n")) + 1))
+    def _note_syntax_error(self, visit: Visit, thrown: Thrown) -> None:
+        visit.errors.append(PageError(thrown.message, min(thrown.places[-1][1], self.code.js.count("\n") + 1)))
 
 
 class EarlyInjection(SettledInjection):
     before_the_page = True
 
     async def prepare(self, visit: Visit) -> None:
-        details = (await visit.probe.evaluate(self._script("void (async () => {", "})"))).get("exceptionDetails")
-        if details:
-            self._note_syntax_error(visit, details)
+        thrown = await visit.run_script(self._script("void (async () => {", "})"))
+        if thrown:
+            self._note_syntax_error(visit, thrown)
         opening = f"window.__visionqa?.atStart({json.dumps(self._options())}, async () => {{"
         visit.patient, visit.tab.interceptor.marks_documents = False, True
         for source in (
             WAIT_FOR_ELEMENT,
             platforms.helpers(self.site.platform),
-            f"{opening}}})" if details else self._script(opening, "})"),
+            f"{opening}}})" if thrown else self._script(opening, "})"),
         ):
-            await visit.tab.cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+            await visit.tab.page.add_script(source)
 
     async def deliver(self, visit: Visit) -> None:
         self.dropped_css = await self.sheet.dropped(visit.probe)

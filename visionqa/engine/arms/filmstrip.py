@@ -1,17 +1,11 @@
 """What a visitor sees while a page loads with a variation that is injected at the start."""
 
-import base64
 import time
-from contextlib import suppress
-from typing import Any
-
-from playwright.async_api import Error as PlaywrightError
 
 from visionqa.engine.browser.visit import Visit
 from visionqa.engine.trial import Frame
 
 MOST_FRAMES = 8
-SIZE = {"format": "jpeg", "quality": 70, "maxWidth": 480, "maxHeight": 480}
 
 
 class Filmstrip:
@@ -21,12 +15,11 @@ class Filmstrip:
         self._started = time.monotonic()
 
     async def start(self) -> None:
-        self._visit.tab.cdp.on("Page.screencastFrame", self._keep)
-        await self._visit.tab.cdp.send("Page.startScreencast", SIZE)
+        await self._visit.tab.page.film(self._keep)
 
     async def stop(self) -> list[Frame]:
         """The first and the last frame, and some spread between them."""
-        await self._visit.tab.cdp.send("Page.stopScreencast")
+        await self._visit.tab.page.film(None)
         last = len(self._frames) - 1
         return [
             self._frames[index]
@@ -34,9 +27,6 @@ class Filmstrip:
             if last >= 0
         ]
 
-    async def _keep(self, event: dict[str, Any]) -> None:
-        jpeg = base64.b64decode(event["data"])
+    def _keep(self, jpeg: bytes) -> None:
         if not self._frames or self._frames[-1].jpeg != jpeg:
             self._frames.append(Frame(round((time.monotonic() - self._started) * 1000 + self._visit.clock_ms), jpeg))
-        with suppress(PlaywrightError):
-            await self._visit.tab.cdp.send("Page.screencastFrameAck", {"sessionId": event["sessionId"]})

@@ -5,13 +5,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from urllib.parse import urljoin
 
-from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import Locator
-
-from visionqa.engine.browser import chromium
-from visionqa.engine.browser.probe import Hung, Navigated
+from visionqa.engine.browser.interface import Target
 from visionqa.engine.browser.visit import FIRST_MS, Visit
-from visionqa.engine.errors import BrowserError, PageRefused
+from visionqa.engine.errors import BrowserError, BrowserLost, Crashed, Hung, Navigated, PageRefused
 from visionqa.engine.steps import Step, with_last_checkpoint
 
 AFTER_STEP_MS = 1_000  # of the page's clock: enough for a menu to open, and too little for a toast to go
@@ -41,12 +37,7 @@ async def walk(
                 await visit.wind(visit.clock_ms + AFTER_STEP_MS)
             except Navigated:
                 await _arrive(visit, on_new_document)
-        except PlaywrightError as error:
-            covered = "intercepts pointer events" in error.message
-            raise StepFailed(
-                number, step, "something else takes the pointer" if covered else chromium.reason(error)
-            ) from error
-        except (Hung, PageRefused, StepFailed):
+        except (BrowserLost, Crashed, Hung, PageRefused, StepFailed):
             raise
         except BrowserError as error:
             raise StepFailed(number, step, str(error).rstrip(".")) from error
@@ -69,38 +60,30 @@ async def _perform(visit: Visit, number: int, step: Step) -> None:
     elif step.action == "wait" and step.amount is not None:
         await visit.wind(visit.clock_ms + step.amount)
     elif step.action == "scroll" and (step.amount is not None or step.target in ("top", "bottom")):
-        await visit.probe.call("scrollTo", step.amount if step.amount is not None else 1e9 * (step.target == "bottom"))
+        await visit.probe.scroll_to(step.amount if step.amount is not None else 1e9 * (step.target == "bottom"))
     else:
-        target, timeout = await _find(visit, number, step), ACTION_SECONDS * 1000
+        target = await _find(visit, number, step)
         if step.action == "click":
-            await target.click(timeout=timeout)
+            await target.click()
             visit.hovering = False
         elif step.action == "hover":
-            await target.hover(timeout=timeout)
+            await target.hover()
             visit.hovering = True
         elif step.action == "scroll":
-            await target.scroll_into_view_if_needed(timeout=timeout)
+            await target.scroll_into_view()
         elif step.action == "type":
-            await _type(target, step.text, timeout)
+            await target.type(step.text)
 
 
-async def _type(field: Locator, text: str, timeout: float) -> None:
-    if await field.evaluate("element => element.localName === 'select'"):
-        await field.select_option(text, timeout=timeout)
-    else:
-        await field.fill("", timeout=timeout)
-        await field.press_sequentially(text)
-
-
-async def _find(visit: Visit, number: int, step: Step) -> Locator:
-    """Playwright's own waiting would not wind the page's clock."""
-    target = visit.tab.page.locator(step.target).filter(visible=True).first
+async def _find(visit: Visit, number: int, step: Step) -> Target:
+    """The browser's own waiting would not wind the page's clock."""
+    target = visit.tab.page.find(step.target, ACTION_SECONDS)
     give_up = time.monotonic() + ACTION_SECONDS
-    while not await target.count():
+    while not await target.exists():
         if time.monotonic() > give_up:
             raise StepFailed(number, step, "nothing visible matches it", missing=True)
         await visit.wind(visit.clock_ms + FIRST_MS)
         await visit.calm(loading=True)
     with suppress(Navigated):
-        await visit.probe.call("finishAnimations")
+        await visit.probe.finish_animations()
     return target

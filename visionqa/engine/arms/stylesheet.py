@@ -8,7 +8,7 @@ from typing import Any
 import tinycss2
 
 from visionqa.engine.arms.unclosed import unclosed
-from visionqa.engine.browser.probe import Probe
+from visionqa.engine.page.probe import Probe
 
 # Written for other browsers, and meant to be dropped by this one.
 FOREIGN = re.compile(r"(^|[:(\s])-(moz|ms|o|webkit|khtml)-|^[*_]|progid:|\\9")
@@ -55,7 +55,7 @@ class Stylesheet:
         questions = [[selector] for selector in self.selectors] + [
             [name, value] for *_, name, value in self.declarations
         ]
-        answers = await probe.call("supports", questions) if questions else []
+        answers = await probe.supports(questions)
         dropped = list(self.unreadable)
         for selector, understood in zip(self.selectors, answers, strict=False):
             if not understood and not FOREIGN.search(selector):

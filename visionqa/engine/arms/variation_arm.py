@@ -8,8 +8,9 @@ from visionqa.engine.arms.control_arm import WATCH_MS, get_ready
 from visionqa.engine.arms.delivery import Delivery, EarlyInjection, SettledInjection, delivery_for
 from visionqa.engine.arms.filmstrip import Filmstrip
 from visionqa.engine.arms.journey import StepFailed, walk
+from visionqa.engine.browser.interface import Ability
 from visionqa.engine.browser.limits import MOST_CLAIMED_ELEMENTS
-from visionqa.engine.browser.probe import Hung, Navigated
+from visionqa.engine.browser.network import Stop
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.browser.traffic import shape
 from visionqa.engine.browser.visit import FIRST_MS, Visit, visiting
@@ -27,6 +28,7 @@ from visionqa.engine.measure.artifacts import (
     Run,
     Survivor,
 )
+from visionqa.engine.errors import Hung, Navigated
 from visionqa.engine.measure.capture import add_backdrop, add_clicks, add_covers, capture
 from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.noise import Signatures, read_signatures
@@ -93,17 +95,18 @@ class _Arm:
         visit, load = self.visit, self.load
         visit.tab.interceptor.replay = None if self.treatment.is_preview else Replay(load.recording)
         await self.delivery.prepare(visit)
-        film = Filmstrip(visit) if isinstance(self.delivery, EarlyInjection) else None
+        is_filmed = isinstance(self.delivery, EarlyInjection) and Ability.FILM not in visit.tab.page.lacks
+        film = Filmstrip(visit) if is_filmed else None
         await visit.start(film.start if film else None)
         await get_ready(visit, load)
         await self._deliver()
         try:
             await visit.wind(max(load.ready_ms + WATCH_MS, visit.clock_ms + FIRST_MS))
             if self.delivery.code.js:
-                await visit.probe.call("runOwnTimeouts")
+                await visit.probe.run_own_timeouts()
                 await visit.calm()
             if film:
-                self.document.layout_shift = max(0, await visit.probe.call("painted") - load.layout_shift)
+                self.document.layout_shift = max(0, await visit.probe.painted() - load.layout_shift)
                 self.document.filmstrip = await film.stop()
             await visit.tidy()
         except Navigated:
@@ -134,8 +137,8 @@ class _Arm:
         self.document = _Document(number=len(self.scenes), by_identity=not self.delivery.before_the_page)
         await self.delivery.check_selectors(visit)
         if not self.delivery.before_the_page:
-            self.plain = [read_signatures(await visit.probe.call("tag", slow=True))]
-            self.document.claimed_before = await visit.probe.call("claimedKeys", claims) if claims else []
+            self.plain = [read_signatures(await visit.probe.tag())]
+            self.document.claimed_before = await visit.probe.claimed_keys(claims)
             if not self.scenes:
                 self.known_errors |= {error.shape for error in visit.errors}
                 self.known_requests |= {shape(exchange.url) for exchange in visit.traffic.exchanges}
@@ -152,14 +155,14 @@ class _Arm:
         await visit.hold_still()
         taken = await capture(probe)
         claims = [claim.model_dump() | {"most": MOST_CLAIMED_ELEMENTS + 1} for claim in self.treatment.expect]
-        report = await probe.call("execution", claims, slow=True)
+        report = await probe.execution(claims)
         claimed_before = self.document.claimed_before
         if claims and self.delivery.before_the_page:
             skeleton = [
                 (node.parent.index if node.parent else -1, node.tag, node.id, node.classes, node.key)
                 for node in control.capture.page.nodes
             ]
-            claimed_before = await probe.call("claimedInSkeleton", {"claims": claims, "skeleton": skeleton}, slow=True)
+            claimed_before = await probe.claimed_in_skeleton(claims, skeleton)
         document, tab = self.document, visit.tab
         requests = [one for one in visit.traffic.exchanges if shape(one.url) not in self.known_requests]
         # Each artifact takes its own keys from the page's report.
@@ -193,12 +196,11 @@ class _Arm:
 
     async def _try_afterlife(self, delivery: SettledInjection, later: Afterlife) -> None:
         visit = self.visit
-        if not delivery.code.js or not await visit.probe.call("beginAfterlife"):
+        if not delivery.code.js or not await visit.probe.begin_afterlife():
             return
-        visit.tab.interceptor.refuses = lambda event: event["request"]["method"] != "GET"
-        await visit.tab.interceptor.update()
+        visit.tab.interceptor.rules.append(lambda request: None if request.method == "GET" else Stop.BLOCK)
         await delivery.run_script(visit)
         await visit.wind(visit.clock_ms + FIRST_MS)
-        later.doubled = await visit.probe.call("doubled")
-        survivor = await visit.probe.call("outlivesRoute")
-        later.survivor = survivor and Survivor(**survivor)
+        later.doubled = await visit.probe.doubled()
+        survivor = await visit.probe.outlives_route()
+        later.survivor = Survivor(**survivor) if survivor else None

@@ -27,7 +27,7 @@ AS_CHROMIUM_SAYS: dict[int | None, str] = {
 
 class Gate:
     def __init__(self, policy: guard.Policy, is_third_party: Callable[[str], bool]) -> None:
-        self._policy, self._is_third_party = policy, is_third_party
+        self._policy, self.is_third_party = policy, is_third_party
         self._serving: set[asyncio.Task[None]] = set()
         # The browser only learns that its proxy failed.
         self.refusals: dict[Place, str] = {}
@@ -57,7 +57,7 @@ class Gate:
                 await asyncio.gather(_pipe(from_browser, site[1]), _pipe(site[0], to_browser))
 
     async def _connect(self, host: str, port: int) -> Streams | None:
-        if self._is_third_party(host):
+        if self.is_third_party(host):
             return None
         try:
             return await dial(self._policy, host, port)

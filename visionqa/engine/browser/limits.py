@@ -1,7 +1,7 @@
 """How large a page may be. One past these would take minutes and gigabytes to measure, so it is refused at once."""
 
-from visionqa.engine.browser.probe import Probe
 from visionqa.engine.errors import PageRefused
+from visionqa.engine.page.probe import Probe
 
 MOST_ELEMENTS = 50_000
 MOST_HEIGHT = 400_000
@@ -10,7 +10,7 @@ MOST_CLAIMED_ELEMENTS = 5_000  # past this, a claim is left unconfirmed
 
 
 async def refuse_huge_page(probe: Probe, url: str, *, slow: bool = True) -> None:
-    size = await probe.call("size", MOST_ELEMENTS, slow=slow)
+    size = await probe.size(MOST_ELEMENTS, slow=slow)
     if excess := size and _excess(**size):
         raise PageRefused(f"{url.partition('?')[0]} is too large to check: {excess}.")
 

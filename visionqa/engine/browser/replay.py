@@ -1,28 +1,25 @@
-"""The control's documents and data, served again to each variation so that both arms start from the same page."""
+"""The control's documents and data, served again to each variation so that both arms start from the same page.
+
+Static files are the same on every load, and are fetched faster than they could be replayed.
+"""
 
 import hashlib
 from collections import Counter
-from typing import Any
 
 from pydantic import BaseModel
 
-# Static files are the same on every load, and are fetched faster than they could be replayed.
-RECORDED_TYPES = ("Document", "XHR", "Fetch")
+from visionqa.engine.browser.network import Request, Response, may_pass
+
 MAX_RECORDED_BYTES = 30_000_000
-
-
-class Response(BaseModel):
-    status: int
-    headers: list[dict[str, str]]
-    body: str  # base64
-    cookies: list[str] = []
 
 
 class Recording(BaseModel):
     responses: dict[str, list[Response]] = {}
     size: int = 0
 
-    def add(self, request: dict[str, Any], response: Response) -> None:
+    def add(self, request: Request, response: Response) -> None:
+        if may_pass(response.status):
+            return  # each load asks again, which shows whether the failure is part of the page
         self.size += len(response.body)
         if self.size <= MAX_RECORDED_BYTES:
             self.responses.setdefault(_key(request), []).append(response)
@@ -35,12 +32,12 @@ class Replay:
         self._recording = recording
         self._served: Counter[str] = Counter()
 
-    def next_for(self, request: dict[str, Any]) -> Response | None:
+    def next_for(self, request: Request) -> Response | None:
         key = _key(request)
         responses = self._recording.responses.get(key, [])
         self._served[key] += 1
         return responses[self._served[key] - 1] if self._served[key] <= len(responses) else None
 
 
-def _key(request: dict[str, Any]) -> str:
-    return hashlib.sha256(f"{request['method']} {request['url']} {request.get('postData', '')}".encode()).hexdigest()
+def _key(request: Request) -> str:
+    return hashlib.sha256(f"{request.method} {request.url} ".encode() + request.body).hexdigest()

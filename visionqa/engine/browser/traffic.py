@@ -4,11 +4,10 @@ import asyncio
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.async_api import CDPSession
-
+from visionqa.engine.browser.interface import Listener
+from visionqa.engine.browser.network import Request
 from visionqa.engine.observed import Exchange
 
 ENDLESS_TYPES = {"Media", "EventSource", "WebSocket", "Ping", "Prefetch", "CSPViolationReport", "Other"}
@@ -17,26 +16,25 @@ ENDLESS_TYPES = {"Media", "EventSource", "WebSocket", "Ping", "Prefetch", "CSPVi
 def shape(url: str) -> str:
     """An address without the parts that change between loads, such as cache-busting numbers."""
     parts = urlsplit(url)
-    return parts.netloc + re.sub(r"[0-9a-f]{8,}|\d{5,}", "#", parts.path)
+    return parts.netloc + masked(parts.path)
 
 
-class Traffic:
-    def __init__(self, cdp: CDPSession, stalled: set[str], explain: Callable[[str, str], str] | None = None) -> None:
+def masked(text: str) -> str:
+    return re.sub(r"[0-9a-f]{8,}|\d{5,}", "#", text)
+
+
+class Traffic(Listener):
+    def __init__(self, explain: Callable[[str, str], str]) -> None:
         """`explain` gives the cause of an address's failure, in place of the browser's."""
-        self._explain = explain or (lambda url, failure: failure)
+        self._explain = explain
         self.exchanges: list[Exchange] = []
-        self.stalled = set(stalled)  # shapes of addresses that are not worth waiting for
+        self.stalled: set[str] = set()  # shapes of addresses that are not worth waiting for
         self.status = 200  # of the page's latest document
         self.retry_after = ""
-        self._main_frame = ""
-        self._open: dict[str, Exchange] = {}
-        self._awaited: set[str] = set()
+        self._open: dict[Request, Exchange] = {}
+        self._awaited: set[Request] = set()
         self._idle = asyncio.Event()
         self._idle.set()
-        cdp.on("Network.requestWillBeSent", self._started)
-        cdp.on("Network.responseReceived", self._answered)
-        cdp.on("Network.loadingFinished", self._ended)
-        cdp.on("Network.loadingFailed", self._ended)
 
     @property
     def busy(self) -> bool:
@@ -51,43 +49,41 @@ class Traffic:
         """Wait until nothing is under way. What takes longer than `seconds` is not waited for again."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._idle.wait(), max(seconds, 0.001))
-        self.stalled |= {shape(self._open[request].url) for request in self._awaited}
+        self.stalled |= {shape(request.first_url) for request in self._awaited}
         self.forget()
 
     def forget(self) -> None:
         self._awaited.clear()
         self._idle.set()
 
-    def _started(self, event: dict[str, Any]) -> None:
-        request, url, kind = event["requestId"], event["request"]["url"], event.get("type", "Other")
-        if not url.startswith("http") or request in self._open:  # a redirect stays the same exchange
-            return
-        if kind == "Document":
-            self._main_frame = self._main_frame or event["frameId"]
-            if event["frameId"] == self._main_frame:
-                self._awaited.clear()  # what the last document asked for will never be reported
-                self.status, self.retry_after = 200, ""
-        self._open[request] = Exchange(url, kind, body=event["request"].get("postData", ""))
-        self.exchanges.append(self._open[request])
-        # A worker's script has no loader, and its end is reported to the worker instead of the page.
-        if kind not in ENDLESS_TYPES and event.get("loaderId") and shape(url) not in self.stalled:
+    def crashed(self) -> None:
+        self.forget()
+
+    def requested(self, request: Request) -> None:
+        if request.navigates:
+            self._awaited.clear()  # what the last document asked for will never be reported
+            self.status, self.retry_after = 200, ""
+        exchange = Exchange(request.url, request.kind, request.method, body=request.body.decode(errors="replace"))
+        self._open[request] = exchange
+        self.exchanges.append(exchange)
+        if request.kind not in ENDLESS_TYPES and shape(request.url) not in self.stalled:
             self._awaited.add(request)
             self._idle.clear()
 
-    def _answered(self, event: dict[str, Any]) -> None:
-        if event["type"] == "Document" and event["frameId"] == self._main_frame:
-            headers = {name.lower(): value for name, value in event["response"]["headers"].items()}
-            self.status, self.retry_after = event["response"]["status"], headers.get("retry-after", "")
-        if event["response"]["status"] >= 400 and (exchange := self._open.get(event["requestId"])):
-            exchange.failure = f"HTTP {event['response']['status']}"
-            self._ended(event)  # nobody may read the body, and then it never ends
+    def answered(self, request: Request) -> None:
+        if request.navigates:
+            self.status, self.retry_after = request.status, request.response_headers.get("retry-after", "")
+        if exchange := self._open.get(request):
+            exchange.status = request.status
+            if request.status >= 400:
+                exchange.failure = f"HTTP {request.status}"
+                self.ended(request)  # nobody may read the body, and then it never ends
 
-    def _ended(self, event: dict[str, Any]) -> None:
-        if exchange := self._open.pop(event["requestId"], None):
+    def ended(self, request: Request) -> None:
+        if exchange := self._open.pop(request, None):
             exchange.finished = True
-            if "errorText" in event and not event.get("canceled"):
-                failure = self._explain(exchange.url, event["errorText"])
-                exchange.failure = failure or f"blocked by the browser: {event.get('blockedReason')}"
-        self._awaited.discard(event["requestId"])
+            if request.failure and not request.cancelled:
+                exchange.failure = self._explain(exchange.url, request.failure)
+        self._awaited.discard(request)
         if not self._awaited:
             self._idle.set()

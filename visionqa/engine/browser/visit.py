@@ -1,27 +1,24 @@
 """One load of a page, brought to rest by watching it rather than by sleeping."""
 
-import asyncio
 import re
 import secrets
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import TimeoutError as PlaywrightTimeout
-
 from visionqa.engine import page
-from visionqa.engine.browser import blocklist, chromium, limits, manners
+from visionqa.engine.browser import blocklist, engines, limits, manners
+from visionqa.engine.browser.interface import Ability, Listener, Thrown
+from visionqa.engine.browser.network import Request, Stop, may_pass
 from visionqa.engine.browser.options import Viewport
-from visionqa.engine.browser.probe import Navigated, Probe, describe
-from visionqa.engine.browser.tab import Tab, open_tab, set_cookies
+from visionqa.engine.browser.tab import Tab, open_tab
 from visionqa.engine.browser.tracking import count_events
-from visionqa.engine.browser.traffic import Traffic
-from visionqa.engine.errors import BrowserError
+from visionqa.engine.browser.traffic import shape
+from visionqa.engine.errors import BrowserError, Declined, Navigated
 from visionqa.engine.observed import PageError
+from visionqa.engine.page.probe import SHORT_CALL_SECONDS, Probe
 from visionqa.engine.trial import Site
 
 FIRST_MS = 250  # of the page's clock, before anything is expected of it
@@ -57,11 +54,12 @@ class Course:
     live: bool = False  # the testing platform's snippet is let through
 
 
-class Visit:
+class Visit(Listener):
     def __init__(self, tab: Tab, site: Site, course: Course, stalled: set[str]) -> None:
         self.tab, self.site, self.course = tab, site, course
-        self.probe = Probe(tab.cdp)
-        self.traffic = Traffic(tab.cdp, stalled, tab.why_failed)
+        self.probe = Probe(tab.page)
+        self.traffic = tab.traffic
+        self.traffic.stalled, self._withheld = set(stalled), set(stalled)
         self.errors: list[PageError] = []
         self.clock_ms: float = 0
         self.redirects = -1  # documents that it has arrived at, after the first
@@ -71,27 +69,44 @@ class Visit:
         self._still = False
         self._opened_at = time.monotonic()
         self._patience = site.settle_seconds * LOADING_SHARE
-        tab.cdp.on("Runtime.exceptionThrown", lambda event: self.note_error(event["exceptionDetails"]))
-        tab.cdp.on("Runtime.bindingCalled", lambda event: self._pushes.append(event["payload"]))
+        tab.page.listeners.append(self)
+        tab.interceptor.rules += [self._blocks, self._withholds]
 
-    def note_error(self, details: dict[str, Any]) -> None:
-        frames = [*details.get("stackTrace", {}).get("callFrames", []), details]
-        line = next((frame["lineNumber"] + 1 for frame in frames if frame.get("url") == VARIATION_SCRIPT), None)
-        if own := re.search(rf"{VARIATION_SCRIPT}:(\d+)", details.get("exception", {}).get("description", "")):
+    def _blocks(self, request: Request) -> Stop | None:
+        site = self.site
+        patterns = [] if self.course.live else site.snippets
+        if site.analytics == "block":
+            patterns = [*patterns, *blocklist.ANALYTICS, *blocklist.PLATFORM_EVENTS, *site.analytics_urls]
+        is_beacon = request.kind == "Ping" and site.analytics == "block"
+        return Stop.BLOCK if is_beacon or (not request.navigates and blocklist.matches(request.url, patterns)) else None
+
+    def _withholds(self, request: Request) -> Stop | None:
+        """What the control went without. Text stays invisible while its font is awaited, so that one fails."""
+        fates = {"Image": Stop.STALL, "Font": Stop.BLOCK}
+        return fates.get(request.kind) if shape(request.url) in self._withheld else None
+
+    def told(self, text: str) -> None:
+        self._pushes.append(text)
+
+    def threw(self, error: Thrown) -> None:
+        line = next((line for url, line in error.places if url == VARIATION_SCRIPT), None)
+        if own := re.search(rf"{VARIATION_SCRIPT}:(\d+)", error.stack):
             line = int(own[1])
-        hosts = {urlsplit(frame["url"]).hostname for frame in frames if frame.get("url", "").startswith("http")}
+        hosts = {urlsplit(url).hostname for url, _ in error.places if url.startswith("http")}
         # An advert's or a widget's script fails in one load and not in the next, with no variation.
         if line or not hosts or any(map(self.tab.site.has_host, hosts)):
-            self.errors.append(PageError(describe(details)[:300], line))
+            self.errors.append(PageError(error.message.partition("\n")[0][:300], line))
+
+    async def run_script(self, source: str) -> Thrown | None:
+        return await self.tab.page.run_script(source, SHORT_CALL_SECONDS)
 
     async def events(self) -> dict[str, int]:
         """How often each analytics event has been sent."""
-        await self.probe.call("reportPushes")
+        await self.probe.report_pushes()
         return count_events(self._pushes, self.traffic.exchanges, self.site.analytics_urls)
 
     async def start(self, on_open: Callable[[], Awaitable[None]] | None = None) -> None:
         """Open the course's address, with the interceptor as it has been set."""
-        await self.tab.interceptor.update()
         if on_open:
             await on_open()
         await self.open(self.course.url)
@@ -108,16 +123,17 @@ class Visit:
     async def open(self, url: str) -> None:
         for tries_left in reversed(range(MOST_TRIES)):
             await manners.wait_out_pause(url)
-            failure = None
+            failure, earlier = None, len(self.traffic.exchanges)
             try:
-                await self.tab.page.goto(url, wait_until="commit", timeout=LOAD_SECONDS * 1000)
-            except PlaywrightTimeout:
+                await self.tab.page.open(url, LOAD_SECONDS)
+            except TimeoutError:
                 raise BrowserError(f"{url} did not answer within {LOAD_SECONDS} s.") from None
-            except PlaywrightError as error:
+            except Declined as error:
                 failure = error
-            seconds = manners.retry_after_seconds(self.traffic.retry_after)
-            if self.traffic.status not in (429, 503) or seconds is None or not tries_left:
+            seconds = manners.retry_after_seconds(self.traffic.retry_after or "0")
+            if not may_pass(self.traffic.status) or seconds is None or not tries_left:
                 break
+            del self.traffic.exchanges[earlier:]  # an error page's are not the page's
             manners.pause(url, seconds)
         if failure:
             self.refuse_error_status(url)
@@ -138,33 +154,32 @@ class Visit:
         self.clock_ms = 0
         self.redirects += 1
         started = time.monotonic()
-        with suppress(PlaywrightTimeout):
-            await self.tab.page.wait_for_load_state("domcontentloaded", timeout=max(self._patience, 0.1) * 1000)
+        await self.tab.page.wait_until("domcontentloaded", max(self._patience, 0.1))
         self._patience -= time.monotonic() - started
         await limits.refuse_huge_page(self.probe, self.tab.page.url, slow=self.patient)
-        if self._patience <= 0 and (await self.probe.call("arrival", slow=self.patient))["empty"]:
-            with suppress(PlaywrightTimeout):  # a slow page is not given up while it still shows nothing
-                await self.tab.page.wait_for_load_state("domcontentloaded", timeout=LOAD_SECONDS * 1000)
+        if self._patience <= 0 and (await self.probe.arrival(slow=self.patient))["empty"]:
+            # A slow page is not given up while it still shows nothing.
+            await self.tab.page.wait_until("domcontentloaded", LOAD_SECONDS)
             self._patience = self.site.settle_seconds * LOADING_SHARE
         await self.calm(loading=True)
         await self.wind(FIRST_MS)
 
     async def wait_for_selector(self) -> None:
         wanted, give_up = self.site.wait_for, time.monotonic() + max(self.site.settle_seconds, LEAST_WAIT_FOR_SECONDS)
-        if wanted and not (await self.probe.call("supports", [[wanted]]))[0]:
+        if wanted and not (await self.probe.supports([[wanted]]))[0]:
             raise BrowserError(f"`wait_for` is {wanted}, which is not a valid selector.")
-        while wanted and not await self.probe.call("shows", wanted):
+        while wanted and not await self.probe.shows(wanted):
             if time.monotonic() > give_up:
                 await self.refuse_wrong_page()
                 raise BrowserError(f"`wait_for` is {wanted}, but nothing that matches it became visible.")
             await self.wind(self.clock_ms + FIRST_MS)
-            await self.probe.call("progress", True)
+            await self.probe.progress(until_idle=True)
 
     async def refuse_wrong_page(self, *, may_be_blank: bool = False) -> None:
         """An error page, a sign-in page or a blank one must never be judged as if it were the page."""
         url = self.course.url
         self.refuse_error_status(url)
-        state, landed = await self.probe.call("arrival"), self.tab.page.url
+        state, landed = await self.probe.arrival(), self.tab.page.url
         asked, found = urlsplit(url), urlsplit(landed)
         if found.scheme == "chrome-error":
             self.tab.stop_if_refused()
@@ -188,7 +203,7 @@ class Visit:
                 started = time.monotonic()
                 await self.traffic.wait(self._patience)
                 self._patience -= time.monotonic() - started
-            await self.probe.call("progress", waited or loading, slow=loading and self.patient)
+            await self.probe.progress(until_idle=waited or loading, slow=loading and self.patient)
             if not self.traffic.busy:
                 return
 
@@ -196,53 +211,48 @@ class Visit:
         """Run the page's timers up to a moment of its clock, letting each request finish on the way."""
         give_up = time.monotonic() + MOST_WINDING_SECONDS
         while self.clock_ms < until_ms and time.monotonic() < give_up:
-            self.clock_ms = await self.probe.call("advance", until_ms)
+            self.clock_ms = await self.probe.advance(until_ms)
             if self.traffic.busy:
                 await self.calm()
 
     async def tidy(self) -> None:
         """Get past the cookie dialog, and bring out what waits to be scrolled to."""
         await limits.refuse_huge_page(self.probe, self.tab.page.url)
-        await self.probe.call("tidy", {"consent": self.site.consent == "hide"}, slow=True)
+        await self.probe.tidy(hide_consent=self.site.consent == "hide")
         await self.calm()
 
     async def hold_still(self) -> None:
-        if self.hovering:
-            await self._pin_hover()
-        await self.probe.call("steady", {"ignore": self.site.ignore}, slow=True)
+        await self._pin_hover(pinned=True)
+        await self.probe.steady(self.site.ignore)
         await self.calm()
-        await self.probe.call("freeze")
+        await self.probe.freeze()
         self._still = True
 
     async def release(self) -> None:
         if self._still:
             self._still = False
-            await self.probe.call("thaw")
-            if self.hovering:
-                await self.tab.cdp.send("CSS.disable")
+            await self.probe.thaw()
+            await self._pin_hover(pinned=False)
 
-    async def _pin_hover(self) -> None:
+    async def _pin_hover(self, *, pinned: bool) -> None:
         """Measuring scrolls the page from under the pointer, which would close what it has opened."""
-        cdp = self.tab.cdp
-        root = (await cdp.send("DOM.getDocument", {"depth": 0}))["root"]["nodeId"]
-        await cdp.send("CSS.enable")
-        for node in (await cdp.send("DOM.querySelectorAll", {"nodeId": root, "selector": "*:hover"}))["nodeIds"]:
-            await cdp.send("CSS.forcePseudoState", {"nodeId": node, "forcedPseudoClasses": ["hover"]})
+        if self.hovering and Ability.PINNED_HOVER not in self.tab.page.lacks:
+            await self.tab.page.pin_hover(pinned=pinned)
 
     def refuse_error_status(self, url: str) -> None:
         if (status := self.traffic.status) >= 400:
             hint = " It needs credentials under `access`, or it blocks automated visitors." * (status in (401, 403))
             raise BrowserError(f"{url} answered HTTP {status}.{hint}")
 
-    def _why_unreachable(self, url: str, error: PlaywrightError) -> str:
-        message = self.tab.why_failed(self.tab.lost_page or url, chromium.reason(error).partition(" at ")[0])
+    def _why_unreachable(self, url: str, error: Declined) -> str:
+        message = self.tab.why_failed(self.tab.lost_page or url, str(error))
         return next((f"{words} ({message})" for sign, words in NETWORK_ERRORS.items() if sign in message), message)
 
 
 @asynccontextmanager
 async def visiting(site: Site, course: Course, stalled: set[str]) -> AsyncIterator[Visit]:
     """`stalled` are requests known never to finish."""
-    async with manners.place_at(course.url, site.loads_per_host), chromium.turn():
+    async with manners.place_at(course.url, site.loads_per_host), engines.turn():
         tab = await open_tab(site, course.viewport, site.pages, also=[course.url])
         try:
             visit = Visit(tab, site, course, stalled)
@@ -254,22 +264,8 @@ async def visiting(site: Site, course: Course, stalled: set[str]) -> AsyncIterat
 
 async def _equip(visit: Visit) -> None:
     tab, site, course = visit.tab, visit.site, visit.course
-    blocked = [] if course.live else site.snippets
-    if site.analytics == "block":
-        blocked = [*blocked, *blocklist.ANALYTICS, *blocklist.PLATFORM_EVENTS, *site.analytics_urls]
-    tab.interceptor.refuses_beacons = site.analytics == "block"
     tab.interceptor.introduces_itself = True
-    tab.interceptor.withheld = set(visit.traffic.stalled)
-    if course.cookies:
-        await set_cookies(tab.context, course.cookies, [course.url])
+    await tab.set_cookies(course.cookies, [course.url])
     # With steps, the same random numbers could give both arms the same id for their cart.
     seed = secrets.randbits(31) if site.steps else 1
-    source = page.source({"date": course.date_ms, "early": site.early, "seed": seed})
-    await asyncio.gather(
-        tab.cdp.send("Page.enable"),
-        tab.cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": source}),
-        tab.cdp.send("Network.enable", {"maxTotalBufferSize": 0, "maxPostDataSize": 65_536}),
-        tab.cdp.send("Network.setBlockedURLs", {"urls": blocked}),
-        tab.cdp.send("Runtime.enable"),
-        tab.cdp.send("Runtime.addBinding", {"name": "__visionqaPush"}),
-    )
+    await tab.page.add_script(page.source({"date": course.date_ms, "early": site.early, "seed": seed}))

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from visionqa.engine.browser.limits import MOST_ELEMENTS
-from visionqa.engine.browser.probe import Probe
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.picture import Picture
 from visionqa.engine.measure.snapshot import Node, Snapshot, Word
+from visionqa.engine.page.probe import Probe
 
 MAX_HEIGHT = 40_000
 MAX_PIXELS = 60_000_000
@@ -58,13 +58,13 @@ class Capture:
 
 
 async def capture(probe: Probe) -> Capture:
-    data = await probe.call("snapshot", {"limit": MOST_ELEMENTS}, slow=True)
+    data = await probe.snapshot(MOST_ELEMENTS)
     screen = Box(*data["screen"])
     width = min(data["width"], screen.width + MOST_OVERFLOW)
     region = Box(
         0, 0, max(width, screen.right), min(data["height"], MAX_HEIGHT, MAX_PIXELS // max(width, screen.right))
     )
-    return Capture(data, Picture(await probe.screenshot(region, screen), region))
+    return Capture(data, await _picture(probe, region, screen))
 
 
 async def add_backdrop(probe: Probe, taken: Capture, texts: list[Node]) -> None:
@@ -75,14 +75,14 @@ async def add_backdrop(probe: Probe, taken: Capture, texts: list[Node]) -> None:
     boxes = [word.box for node in texts for word in node.seen_words]
     region = Box.around(boxes).grown(2).rounded().intersection(taken.shot.region) if boxes else None
     if region and region.area:
-        await probe.call("hideText", slow=True)
-        taken.backdrop = Picture(await probe.screenshot(region, taken.page.screen), region)
+        await probe.hide_text()
+        taken.backdrop = await _picture(probe, region, taken.page.screen)
 
 
 async def add_clicks(probe: Probe, taken: Capture) -> None:
     controls = sorted(filter(_is_usable, taken.page.nodes), key=lambda node: node.box.y)
     requests = [(node.index, node.reach.shifted(-node.box.x, -node.box.y).edges) for node in controls]
-    results = await probe.call("clicks", requests, slow=True)
+    results = await probe.clicks(requests)
     taken.misses = {node.index: Miss(*miss) for node, miss in zip(controls, results, strict=True) if miss}
 
 
@@ -90,9 +90,13 @@ async def add_covers(probe: Probe, taken: Capture, words: list[tuple[Node, Word,
     """Asks what is drawn over each word, at the point that is given with it."""
     words, taken.untested_words = words[:MOST_COVER_TESTS], len(words[MOST_COVER_TESTS:])
     if words:
-        results = await probe.call("covers", [(node.index, *point) for node, _, point in words], slow=True)
+        results = await probe.covers([(node.index, *point) for node, _, point in words])
         for (node, word, _), (now, always) in zip(words, results, strict=True):
             taken.covers[node.index, word] = Cover(taken.page.node(now), taken.page.node(always))
+
+
+async def _picture(probe: Probe, region: Box, screen: Box) -> Picture:
+    return Picture(await probe.page.screenshot(region, beyond_screen=region.share_inside(screen) < 1), region)
 
 
 def _is_usable(node: Node) -> bool:
