@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from crawls.explore.actions import Hazard
 from crawls.explore.casebook import marks
 from crawls.explore.ports import StopReason
 from crawls.models import Crawl, Finding, Screen
 from visionqa.defects import triage
 from visionqa.defects.models import TrackedDefect
 from visionqa.defects.observations import MEASURED, MODEL, Crop, Observation, Place, Sighting, cause_of, fingerprint
+from visionqa.engine.controls.actions import Hazard
 from visionqa.engine.geometry import Box
 from visionqa.runs.models import Run, State
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from crawls import game_presentation as games
 from crawls import history, presentation
 from crawls.explore.ports import StopReason
-from crawls.games import presentation as games
 from crawls.models import Finding
 from visionqa.engine.findings import Status, worst
 from visionqa.runs.kinds import Kind

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from crawls.drivers.web.driver import WebDriver
-from crawls.explore.addresses import Scope
 from crawls.explore.explorer import Brief, Explorer
-from crawls.explore.forms import Persona
 from crawls.explore.ports import Change, Driver, Ending, Recorder
-from crawls.explore.safety import Safety
 from crawls.explore.secrets import Secrets
 from crawls.games.session import Session
 from crawls.spec import CrawlSpec, Kind
 from crawls.vision.advisor import Advisor
 from crawls.vision.sight import Eyes, reader
+from visionqa.engine.controls.addresses import Scope
+from visionqa.engine.controls.forms import Persona
+from visionqa.engine.controls.safety import Safety
 from visionqa.engine.llm import Model
 
 

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from crawls.explore.actions import Hazard
+from visionqa.engine.controls.actions import Hazard
 from visionqa.engine.findings import Defect
 from visionqa.projects.sealed import Sealed, SealedField
 from visionqa.runs.models import Run

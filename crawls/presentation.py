@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from crawls import game_presentation as games
 from crawls.explore.ports import StopReason
-from crawls.games import presentation as games
 from crawls.models import Crawl, Finding, Screen, Step
 from crawls.pictures import THUMBNAIL_SIZE
 from visionqa.runs.models import Run

@@ -10,7 +10,7 @@ from django.db.models import F
 
 from crawls import pictures
 from crawls.explore import ports
-from crawls.explore.actions import Outcome
+from crawls.explore.effects import Outcome
 from crawls.models import Crawl
 from visionqa.projects.sealed import Sealed
 from visionqa.runs import files

@@ -10,7 +10,7 @@ from django.utils.text import slugify
 from experiments.fields import PLATFORMS
 from experiments.models import VariationRun
 from experiments.spec import parse_values
-from visionqa.engine.arms.delivery import WAIT_FOR_ELEMENT
+from visionqa.engine.capture.delivery import WAIT_FOR_ELEMENT
 from visionqa.reports.digest import label
 
 Language = Literal["css", "js"]

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from benchmarks.crawls.measure import crawl, summary
 from benchmarks.sites import folder, serving_folder
-from crawls.explore.addresses import path_of
+from visionqa.engine.controls.addresses import path_of
 
 ROOTS = {"sbadmin": ".", "tabler": "dist"}  # within each package
 

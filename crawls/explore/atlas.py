@@ -4,11 +4,11 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
-from crawls.explore.addresses import MANY, Families, path_of, template, without_anchor
 from crawls.explore.controls import ALIKE, Key, Offer, Use, link_key
 from crawls.explore.identity import Identity
-from crawls.explore.tree import Observation, Role
-from crawls.explore.words import generic
+from visionqa.engine.controls.addresses import MANY, Families, path_of, template, without_anchor
+from visionqa.engine.controls.tree import Observation, Role
+from visionqa.engine.controls.words import generic
 
 LOOKS_KEPT = 4  # of one screen, to compare later observations with
 ATTEMPTS_KEPT = 20

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from crawls.explore.actions import Hazard
 from crawls.explore.atlas import Screen
 from crawls.explore.ports import (
     Change,
@@ -18,8 +17,9 @@ from crawls.explore.ports import (
     Withheld,
 )
 from crawls.explore.secrets import Secrets
-from crawls.explore.tree import Observation
-from crawls.explore.words import generic
+from visionqa.engine.controls.actions import Hazard
+from visionqa.engine.controls.tree import Observation
+from visionqa.engine.controls.words import generic
 from visionqa.engine.findings import Defect
 from visionqa.engine.geometry import Box
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from crawls.explore import words
-from crawls.explore.actions import Action, Hazard, Verb
-from crawls.explore.addresses import without_anchor
-from crawls.explore.forms import Form, Persona, find_forms, use
-from crawls.explore.safety import Safety
-from crawls.explore.tree import INPUTS, Element, Observation, Role
+from visionqa.engine.controls import words
+from visionqa.engine.controls.actions import Action, Hazard, Verb
+from visionqa.engine.controls.addresses import without_anchor
+from visionqa.engine.controls.forms import Form, Persona, find_forms, use
+from visionqa.engine.controls.safety import Safety
+from visionqa.engine.controls.tree import INPUTS, Element, Observation, Role
 
 ALIKE = 3  # how many of a set of like controls are tried
 

@@ -5,20 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from crawls.explore.actions import Action, Effect, Hazard, Outcome, Verb
 from crawls.explore.atlas import Atlas, Control, Screen
 from crawls.explore.casebook import Casebook
+from crawls.explore.effects import Effect, Outcome
 from crawls.explore.faults import fault
-from crawls.explore.forms import Persona
 from crawls.explore.memory import Memory
 from crawls.explore.moves import Move, Position
 from crawls.explore.ports import Change, CrawlError, Driver, Ending, Recorder, StepRecord, StopReason, Unreached
 from crawls.explore.rules import Rules
-from crawls.explore.safety import Safety
 from crawls.explore.secrets import Secrets
 from crawls.explore.session import Session
 from crawls.explore.survey import Survey
-from crawls.explore.tree import Role
+from visionqa.engine.controls.actions import Action, Hazard, Verb
+from visionqa.engine.controls.forms import Persona
+from visionqa.engine.controls.safety import Safety
+from visionqa.engine.controls.tree import Role
 from visionqa.engine.errors import BrowserError, BrowserLost, Cancelled
 from visionqa.engine.llm import BudgetSpent, ModelUnusable
 

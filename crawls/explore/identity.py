@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from crawls.explore.addresses import MANY, Families, path_of, template, without_anchor
-from crawls.explore.tree import INPUTS, Element, Observation, Role
-from crawls.explore.words import fold, generic
+from visionqa.engine.controls.addresses import MANY, Families, path_of, template, without_anchor
+from visionqa.engine.controls.tree import INPUTS, Element, Observation, Role
+from visionqa.engine.controls.words import fold, generic
 
 # The share of features that two observations must have in common, by how much else they share.
 SAME_TEMPLATE = 0.5

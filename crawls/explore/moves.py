@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from crawls.explore.actions import Action, Hazard
 from crawls.explore.atlas import Control, Screen
 from crawls.explore.controls import Key, Offer
-from crawls.explore.forms import Form
 from crawls.explore.ports import Layer
 from crawls.explore.travel import Leg
-from crawls.explore.tree import Observation
+from visionqa.engine.controls.actions import Action, Hazard
+from visionqa.engine.controls.forms import Form
+from visionqa.engine.controls.tree import Observation
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
-from crawls.explore.actions import Action, Effect, Hazard, Outcome
-from crawls.explore.tree import Observation, Role
+from crawls.explore.effects import Effect, Outcome
+from visionqa.engine.controls.actions import Action, Hazard
+from visionqa.engine.controls.tree import Observation, Role
 from visionqa.engine.findings import Defect
 from visionqa.engine.geometry import Box
 from visionqa.engine.ocr import TextLine

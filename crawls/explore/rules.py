@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from crawls.explore import travel, words
-from crawls.explore.actions import Action, Outcome, Verb
+from crawls.explore import travel
 from crawls.explore.atlas import Atlas, Control, Screen
 from crawls.explore.controls import Offer, Use
-from crawls.explore.forms import Persona
+from crawls.explore.effects import Outcome
 from crawls.explore.moves import Move, Position
 from crawls.explore.ports import Driver, Unreached
 from crawls.explore.session import Session
+from visionqa.engine.controls import words
+from visionqa.engine.controls.actions import Action, Verb
+from visionqa.engine.controls.forms import Persona
 
 UNSURE = 50
 MOST_DETOURS = 15

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import TypeVar
 
-from crawls.explore.words import generic
+from visionqa.engine.controls.actions import PASSWORD, USERNAME
+from visionqa.engine.controls.words import generic
 from visionqa.engine.redaction import SHORTEST_TOKEN, rewritten, spellings
 
 T = TypeVar("T")
 
-USERNAME = "{{username}}"
-PASSWORD = "{{password}}"
 OWN_WORDS = frozenset({"action", "layer", "source"})  # fields that never hold the app's text
 
 

@@ -1,12 +1,12 @@
 """Knows whether the crawl is signed in, and notices when it no longer is."""
 
-from crawls.explore import words
-from crawls.explore.actions import Verb
-from crawls.explore.addresses import path_of
 from crawls.explore.atlas import Screen
-from crawls.explore.forms import Form
 from crawls.explore.moves import Move, Position
 from crawls.explore.ports import CrawlError
+from visionqa.engine.controls import words
+from visionqa.engine.controls.actions import Verb
+from visionqa.engine.controls.addresses import path_of
+from visionqa.engine.controls.forms import Form
 
 MOST_REFUSALS = 2  # one by the rules and one by the model: more could lock the account
 NO_WAY_BACK = "The crawl was interrupted after it had signed up, and has no test account to sign in with again."

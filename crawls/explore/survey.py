@@ -1,14 +1,14 @@
 """Enters each observation on the map: which screen it is, what it offers, and what is broken on it."""
 
-from crawls.explore.actions import Action, Verb
-from crawls.explore.addresses import without_anchor
 from crawls.explore.atlas import Atlas, Control, Screen
 from crawls.explore.casebook import Casebook
 from crawls.explore.controls import Offer, link_offer, offers
 from crawls.explore.moves import Move, Position
 from crawls.explore.ports import Driver, Unreached
-from crawls.explore.safety import Safety
-from crawls.explore.tree import Observation, Role
+from visionqa.engine.controls.actions import Action, Verb
+from visionqa.engine.controls.addresses import without_anchor
+from visionqa.engine.controls.safety import Safety
+from visionqa.engine.controls.tree import Observation, Role
 from visionqa.engine.errors import PageRefused
 
 CANVAS = "The tree does not describe a canvas"

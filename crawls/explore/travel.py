@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from crawls.explore.actions import Verb
 from crawls.explore.atlas import Atlas, Control, Screen
+from visionqa.engine.controls.actions import Verb
 
 
 @dataclass(frozen=True)

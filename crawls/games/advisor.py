@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 
 from crawls.explore.casebook import Casebook
 from crawls.explore.ports import Asking, Consultation
-from crawls.explore.safety import label_hazard
 from crawls.explore.secrets import Secrets
 from crawls.games.frames import Frame
 from crawls.games.moves import Move, click, press, wait
@@ -18,6 +17,7 @@ from crawls.vision.reply import Confidence
 from crawls.vision.screenshot import ImageSettings, prepare
 from crawls.vision.sight import Sight
 from crawls.vision.vetting import KEYS
+from visionqa.engine.controls.safety import label_hazard
 from visionqa.engine.geometry import Box
 from visionqa.engine.llm import BudgetSpent, Model, ModelError, ModelUnusable, Picture, Prompt
 from visionqa.engine.ocr import TextLine

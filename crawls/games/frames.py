@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from crawls.explore.actions import Point
+from visionqa.engine.controls.actions import Point
 from visionqa.engine.geometry import Box
 
 CELL = 8  # pixels

@@ -2,8 +2,8 @@
 
 import io
 
-from crawls.explore.actions import Effect, Hazard, Outcome
 from crawls.explore.casebook import Casebook
+from crawls.explore.effects import Effect, Outcome
 from crawls.explore.faults import fault
 from crawls.explore.ports import Ending, Film, Finding, ScreenRecord, StepRecord, StopReason, Withheld
 from crawls.explore.secrets import Secrets
@@ -16,6 +16,7 @@ from crawls.games.twins import Trial
 from crawls.games.verdict import Evidence, Verdict
 from crawls.spec import CrawlSpec
 from visionqa.engine import images
+from visionqa.engine.controls.actions import Hazard
 from visionqa.engine.findings import Defect
 from visionqa.engine.geometry import Box
 

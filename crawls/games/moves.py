@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from crawls.explore.actions import Point
+from visionqa.engine.controls.actions import Point
 
 TAP_MS = 50
 HOLD_MS = 300

@@ -4,13 +4,13 @@ import random
 from collections import Counter
 from dataclasses import dataclass
 
-from crawls.explore.actions import Point
 from crawls.explore.ports import Layer
 from crawls.games import reading
 from crawls.games.moves import ARROWS, HOLD_MS, LONG_HOLD_MS, TAP_MS, WASD, Gesture, Move, click, press, swap
 from crawls.games.reactions import Reaction
 from crawls.games.reading import Invitation
 from crawls.games.scene import Scene
+from visionqa.engine.controls.actions import Point
 
 SPOTS = ((0.5, 0.5), (0.5, 0.68), (0.25, 0.3), (0.75, 0.75), (0.75, 0.3), (0.25, 0.75), (0.05, 0.05), (0.95, 0.95))
 DRAGS = (((0.45, 0.5), (0.7, 0.5)), ((0.3, 0.7), (0.3, 0.35)), ((0.7, 0.35), (0.35, 0.35)), ((0.6, 0.3), (0.6, 0.7)))

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from crawls.explore import words
-from crawls.explore.safety import label_hazard
-from crawls.explore.words import Phrases, fold
 from crawls.games.moves import ARROWS, TAP_MS, WASD, Gesture, Move, click, press
 from crawls.games.scene import Line, Scene
+from visionqa.engine.controls import words
+from visionqa.engine.controls.safety import label_hazard
+from visionqa.engine.controls.words import Phrases, fold
 
 PLAYER = "Tester"
 LONGEST_LABEL = 4  # words

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from crawls.explore.actions import Point
+from visionqa.engine.controls.actions import Point
 from visionqa.engine.geometry import Box
 
 USUAL_PIECES = 8  # along the side of a puzzle

@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from crawls.drivers.web.watch import TRACKER, Watch
-from crawls.drivers.web.writes import WriteGuard
-from crawls.explore.actions import Effect, Point
-from crawls.explore.addresses import Scope
+from crawls.explore.effects import Effect
 from crawls.games.frames import Frame
 from crawls.games.moves import FALLING_MS, HOLD_MS, STROKE_MS, Gesture, Move
 from crawls.games.scene import Line, Scene
 from crawls.spec import CrawlSpec
 from visionqa.engine.browser.interface import Frame as PageFrame
 from visionqa.engine.browser.tab import Tab, open_tab
+from visionqa.engine.controls.actions import Point
+from visionqa.engine.controls.addresses import Scope
+from visionqa.engine.controls.writes import WriteGuard
 from visionqa.engine.errors import Crashed, Declined, Hung, Navigated
 from visionqa.engine.geometry import Box
 

@@ -6,13 +6,14 @@ from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from crawls.explore.actions import Effect, Point
+from crawls.explore.effects import Effect
 from crawls.games import frames
 from crawls.games.frames import Cells, Frame
 from crawls.games.moves import HOLD_MS, Gesture, Move, wait
 from crawls.games.scene import Scene
 from crawls.games.take import Clip, Take
 from crawls.spec import CrawlSpec
+from visionqa.engine.controls.actions import Point
 from visionqa.engine.geometry import Box
 
 T = TypeVar("T")

@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
-from crawls.explore.actions import Action, Outcome, Verb
 from crawls.explore.atlas import Question, Screen
+from crawls.explore.effects import Outcome
 from crawls.explore.explorer import Explorer, dud_key
 from crawls.explore.identity import digest
 from crawls.explore.moves import Move
 from crawls.explore.ports import Asking, Consultation
 from crawls.explore.survey import CANVAS
-from crawls.explore.tree import Observation
-from crawls.explore.words import generic
 from crawls.vision.prompt import Situation, build_prompt, sign_in_strategy
 from crawls.vision.reply import JOURNAL_LIMIT, MOST_ACTIONS, Advice, Proposal, SeenDefect
 from crawls.vision.sight import Eyes, Sight
 from crawls.vision.vetting import Unusable, vet
+from visionqa.engine.controls.actions import Action, Verb
+from visionqa.engine.controls.tree import Observation
+from visionqa.engine.controls.words import generic
 from visionqa.engine.findings import Defect
 from visionqa.engine.geometry import Box
 from visionqa.engine.llm import Model, ModelError, ModelUnusable

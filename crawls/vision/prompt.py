@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from crawls.explore.secrets import PASSWORD, USERNAME, Secrets
-from crawls.explore.tree import Element, Observation, Role
+from crawls.explore.secrets import Secrets
 from crawls.vision.reply import JOURNAL_LIMIT, MOST_ACTIONS
 from crawls.vision.sight import Sight
+from visionqa.engine.controls.actions import PASSWORD, USERNAME
+from visionqa.engine.controls.tree import Element, Observation, Role
 from visionqa.engine.llm import Picture, Prompt
 
 # With these, a crowded screen stays under a tenth of a cent at the default model's price.

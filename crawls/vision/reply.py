@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from crawls.explore.actions import Direction
+from visionqa.engine.controls.actions import Direction
 from visionqa.engine.findings import DefectType
 
 JOURNAL_LIMIT = 1200

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from PIL import Image
 
-from crawls.explore.actions import Point
-from crawls.explore.tree import Observation
 from crawls.vision.screenshot import ImageSettings, Prepared, prepare
 from crawls.waiting import unless_cancelled
 from visionqa.engine import ocr
+from visionqa.engine.controls.actions import Point
+from visionqa.engine.controls.tree import Observation
 from visionqa.engine.geometry import Box
 from visionqa.engine.ocr import OcrUnavailable, TextLine
 

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from crawls.explore.actions import Action, Hazard, Point, Verb
-from crawls.explore.forms import Form, find_forms
-from crawls.explore.safety import Safety, label_hazard
-from crawls.explore.secrets import PASSWORD, USERNAME
-from crawls.explore.tree import INPUTS, Element, Observation, Role
 from crawls.vision.reply import Proposal
 from crawls.vision.sight import Sight
+from visionqa.engine.controls.actions import PASSWORD, USERNAME, Action, Hazard, Point, Verb
+from visionqa.engine.controls.forms import Form, find_forms
+from visionqa.engine.controls.safety import Safety, label_hazard
+from visionqa.engine.controls.tree import INPUTS, Element, Observation, Role
 
 WAIT_SECONDS = 1
 LONGEST_TYPING = 500

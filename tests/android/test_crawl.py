@@ -6,12 +6,13 @@ import pytest
 
 from crawls.drivers.android.driver import AndroidDriver
 from crawls.drivers.android.options import AndroidOptions
-from crawls.explore.actions import Action, Outcome, Verb
+from crawls.explore.effects import Outcome
 from crawls.explore.ports import CrawlError
 from crawls.explore.secrets import Secrets
 from tests.android.rig import PACKAGE
 from tests.crawls.support import ACCOUNT, PASSWORD, Log, act, advice
 from visionqa.engine import images
+from visionqa.engine.controls.actions import Action, Verb
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ from PIL import Image, ImageDraw
 
 from crawls.drivers.android import checks, crashes, elements, gestures, hierarchy, pixels
 from crawls.drivers.android.device import Refused
-from crawls.explore.actions import Action, Verb
 from crawls.explore.ports import CrawlError
-from crawls.explore.tree import Observation
 from visionqa.engine import images
+from visionqa.engine.controls.actions import Action, Verb
+from visionqa.engine.controls.tree import Observation
 from visionqa.engine.geometry import Box
 
 SCREEN = (0, 0, 1000, 2000)

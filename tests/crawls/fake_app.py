@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 
 from PIL import Image
 
-from crawls.explore.actions import Effect, Verb
-from crawls.explore.addresses import Scope
+from crawls.explore.effects import Effect
 from crawls.explore.explorer import Brief, Explorer
-from crawls.explore.safety import Safety
 from crawls.explore.secrets import Secrets
-from crawls.explore.tree import Element, Observation, Role
 from crawls.vision.advisor import Advisor
 from crawls.vision.screenshot import ImageSettings
 from crawls.vision.sight import Eyes
 from tests.crawls.support import Log, client
+from visionqa.engine.controls.actions import Verb
+from visionqa.engine.controls.addresses import Scope
+from visionqa.engine.controls.safety import Safety
+from visionqa.engine.controls.tree import Element, Observation, Role
 from visionqa.engine.geometry import Box
 
 WIDTH, HEIGHT, ROW = 400, 800, 40

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawls.explore.actions import Effect, Outcome
+from crawls.explore.effects import Effect, Outcome
 from crawls.explore.faults import fault
 from tests.crawls.fake_app import FakeApp, Widget, explore, text_field
 from tests.crawls.support import PASSWORD, Log

@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from crawls import launch, services
-from crawls.explore.actions import Effect, Outcome
+from crawls.explore.effects import Effect, Outcome
 from crawls.explore.faults import fault
 from crawls.explore.ports import Checkpoint
 from crawls.spec import CrawlSpec

@@ -2,11 +2,11 @@
 
 import pytest
 
-from crawls.explore.forms import find_forms
-from crawls.explore.tree import Role
 from tests.crawls import apps
 from tests.crawls.fake_app import FakeApp, Widget, explore, text_field
 from tests.crawls.support import ACCOUNT, crawl, page, redirect
+from visionqa.engine.controls.forms import find_forms
+from visionqa.engine.controls.tree import Role
 
 
 def test_an_app_routed_by_its_query_is_covered_and_its_writing_links_are_left(site):

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawls.drivers.web.writes import is_graphql_query
-from crawls.explore.addresses import Scope, template
-from crawls.explore.safety import address_hazard, label_hazard
 from crawls.explore.secrets import Secrets
+from visionqa.engine.controls.addresses import Scope, template
+from visionqa.engine.controls.safety import address_hazard, label_hazard
+from visionqa.engine.controls.writes import is_graphql_query
 
 
 @pytest.mark.parametrize(

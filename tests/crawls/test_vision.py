@@ -6,13 +6,13 @@ import json
 import pytest
 from PIL import Image
 
-from crawls.explore.tree import Role
 from crawls.vision.prompt import INSTRUCTIONS
 from crawls.vision.reply import JOURNAL_LIMIT
 from crawls.vision.screenshot import ImageSettings, prepare
 from tests.crawls.fake_app import CANVAS, FakeApp, Widget, explore, text_field
 from tests.crawls.support import PASSWORD, act, advice, client
 from tests.support.provider import Said, error
+from visionqa.engine.controls.tree import Role
 from visionqa.engine.geometry import Box
 from visionqa.engine.llm import prices
 from visionqa.engine.ocr import TextLine

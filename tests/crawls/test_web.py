@@ -13,12 +13,12 @@ import pytest
 
 from crawls import launch
 from crawls.drivers.web.driver import WebDriver
-from crawls.explore.actions import Action, Verb
-from crawls.explore.addresses import Scope
 from crawls.spec import CrawlSpec
 from tests.crawls.support import ACCOUNT, crawl, page, redirect, requested, writes
 from tests.crawls.test_hard_pages import SIGN_IN
 from tests.support.site import Reply
+from visionqa.engine.controls.actions import Action, Verb
+from visionqa.engine.controls.addresses import Scope
 
 FORMS = """<form method=post action=/contact><input name=email type=email required><textarea name=body></textarea>
 <label><input type=checkbox name=agree required> I agree</label><button>Send message</button></form>

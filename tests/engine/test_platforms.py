@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.lab import checks, page, said
-from visionqa.engine.browser import blocklist
+from visionqa.engine import blocklist
 
 # What the script adds comes after DOM ready.
 PAGE = page(

@@ -1,6 +1,6 @@
 import pytest
 
-from visionqa.engine.arms.stylesheet import Stylesheet
+from visionqa.engine.capture.stylesheet import Stylesheet
 
 
 @pytest.mark.parametrize(

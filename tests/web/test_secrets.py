@@ -118,7 +118,9 @@ def test_secrets_reach_the_site_and_nothing_else(install, site, tmp_path):
         install.env |= provider.env() | {"SHOP": "LEAK&from env", "KEY": "LEAK+key"}
         done = install.run("check", tmp_path / "a.json", "--json", "--no-fix", "--report", tmp_path / "report.html")
 
-    assert (done.returncode, "${SHOP}" in done.stdout, "${SHOP}" in provider.chats[0].text) == (1, True, True), done.stderr
+    assert (done.returncode, "${SHOP}" in done.stdout, "${SHOP}" in provider.chats[0].text) == (1, True, True), (
+        done.stderr
+    )
     assert {"/?key=LEAK%2Bkey", "/in?a=LEAK+typed%21&b=LEAK%26from+env"} <= {each.path for each in site.requests}
     assert "LEAK" not in done.stdout + done.stderr + "".join(chat.text for chat in provider.chats)
     files = [path for path in tmp_path.rglob("*") if path.is_file()]

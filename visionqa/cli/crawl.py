@@ -107,7 +107,7 @@ def _read_state(path: Path) -> Any:
 
 def _print_summary(run: "Run") -> None:
     from crawls import kind, presentation
-    from crawls.games.presentation import summary
+    from crawls.game_presentation import summary
     from visionqa.runs.templatetags.runs import dollars
 
     result = kind.result(run)

@@ -5,11 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from visionqa.engine.browser.interface import Page
-from visionqa.engine.browser.limits import refuse_huge_page
+from visionqa.engine.capture.taking import add_backdrop, add_clicks, add_covers, capture, refuse_huge_page
 from visionqa.engine.checks.report import run_checks
 from visionqa.engine.findings import Defect
 from visionqa.engine.measure.artifacts import Network
-from visionqa.engine.measure.capture import add_backdrop, add_clicks, add_covers, capture
 from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.page import source

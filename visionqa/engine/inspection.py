@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any, TypeVar
 
-from visionqa.engine.arms.control_arm import capture_baseline, control_course, learn_noise
-from visionqa.engine.arms.variation_arm import VariationHung, capture_scenes
-from visionqa.engine.browser import blocklist, engines
+from visionqa.engine import blocklist
+from visionqa.engine.browser import engines
+from visionqa.engine.capture.control import Baseline, Control, Load
+from visionqa.engine.capture.control_arm import capture_baseline, control_course, learn_noise
+from visionqa.engine.capture.variation_arm import VariationHung, capture_scenes
 from visionqa.engine.checks.report import Report, run_checks
-from visionqa.engine.control import Baseline, Control, Load
 from visionqa.engine.findings import Defect, DefectType, Placed
 from visionqa.engine.measure.artifacts import FirstView
 from visionqa.engine.measure.changes import list_changes

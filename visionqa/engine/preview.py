@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel
 
-from visionqa.engine.arms.control_arm import visiting_at_rest
-from visionqa.engine.arms.stylesheet import Stylesheet
 from visionqa.engine.browser import engines
-from visionqa.engine.browser.limits import MOST_ELEMENTS
+from visionqa.engine.capture.control_arm import visiting_at_rest
+from visionqa.engine.capture.stylesheet import Stylesheet
 from visionqa.engine.geometry import Box
+from visionqa.engine.limits import MOST_ELEMENTS
 from visionqa.engine.page.probe import Probe
 from visionqa.engine.trial import Site, Treatment
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
-from visionqa.engine.browser import blocklist
+from visionqa.engine import blocklist
 from visionqa.engine.browser.options import NAMED_VIEWPORTS, BrowserOptions, Viewport
 from visionqa.engine.findings import Change, Defect, Note
 from visionqa.engine.steps import Step

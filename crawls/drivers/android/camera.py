@@ -9,9 +9,9 @@ from crawls.drivers.android import crashes, elements, hierarchy, pixels, roles
 from crawls.drivers.android.device import Device, Refused
 from crawls.drivers.android.hierarchy import Hierarchy
 from crawls.drivers.android.places import Places
-from crawls.explore.actions import Action
-from crawls.explore.tree import Element, Observation, Role
-from crawls.explore.words import generic
+from visionqa.engine.controls.actions import Action
+from visionqa.engine.controls.tree import Element, Observation, Role
+from visionqa.engine.controls.words import generic
 
 CALM_SECONDS = 5
 LAUNCH_SECONDS = 10  # for a splash screen to give way

@@ -8,7 +8,7 @@ from PIL import Image
 
 from crawls.drivers.android import pixels
 from crawls.drivers.android.elements import ancestors, is_control
-from crawls.explore.tree import Element, Observation, Role
+from visionqa.engine.controls.tree import Element, Observation, Role
 from visionqa.engine.findings import Defect, DefectType
 from visionqa.engine.geometry import Box, BoxIndex
 from visionqa.engine.measure import colour

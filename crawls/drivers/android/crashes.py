@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from crawls.drivers.android.hierarchy import Hierarchy, View
 from crawls.explore.faults import fault
-from crawls.explore.words import generic
+from visionqa.engine.controls.words import generic
 from visionqa.engine.findings import Defect
 
 MOST_LINES = 14

@@ -17,9 +17,9 @@ from urllib3.exceptions import HTTPError
 
 from crawls.drivers.android import server
 from crawls.drivers.android.hierarchy import MOST_LEVELS
-from crawls.explore.actions import Direction, Point
 from crawls.explore.ports import CrawlError
 from crawls.waiting import unless_cancelled
+from visionqa.engine.controls.actions import Direction, Point
 from visionqa.engine.geometry import Box
 
 T = TypeVar("T")

@@ -13,12 +13,13 @@ from crawls.drivers.android.claim import Claim
 from crawls.drivers.android.device import ConnectionLost, Device, Refused
 from crawls.drivers.android.hierarchy import Hierarchy
 from crawls.drivers.android.options import AndroidOptions, is_apk
-from crawls.explore.actions import Action, Effect, Outcome, Verb
+from crawls.explore.effects import Effect, Outcome
 from crawls.explore.ports import CrawlError, Recorder, Remark
 from crawls.explore.secrets import Secrets
-from crawls.explore.tree import Element, Observation, Role
 from crawls.waiting import unless_cancelled
 from visionqa.engine import images
+from visionqa.engine.controls.actions import Action, Verb
+from visionqa.engine.controls.tree import Element, Observation, Role
 from visionqa.engine.errors import Cancelled
 from visionqa.engine.findings import Defect
 

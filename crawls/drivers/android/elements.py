@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from crawls.drivers.android import roles
 from crawls.drivers.android.hierarchy import Hierarchy, View
-from crawls.explore.tree import INPUTS, Element, Role
-from crawls.explore.words import Phrases, generic
+from visionqa.engine.controls.tree import INPUTS, Element, Role
+from visionqa.engine.controls.words import Phrases, generic
 from visionqa.engine.geometry import Box
 
 LARGEST_DIALOG = 0.8  # of the screen

@@ -5,8 +5,8 @@ from string import ascii_lowercase, digits
 
 from crawls.drivers.android.device import Device, Refused
 from crawls.drivers.android.elements import ancestors, is_control
-from crawls.explore.actions import Action, Direction, Point, Verb
-from crawls.explore.tree import Element, Observation, Role
+from visionqa.engine.controls.actions import Action, Direction, Point, Verb
+from visionqa.engine.controls.tree import Element, Observation, Role
 
 HOLD_SECONDS = 1
 EDGE = 0.12  # of a scrolled area is left alone, since a swipe from the screen's edge means Back or Home

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from crawls.explore.tree import Observation
 from visionqa.engine import images
+from visionqa.engine.controls.tree import Observation
 from visionqa.engine.geometry import Box
 
 MOST_PIXELS = 40_000_000

@@ -1,8 +1,8 @@
 """Gives each screen the nearest thing to an address."""
 
-from crawls.explore.actions import Action, Verb
-from crawls.explore.tree import Observation
-from crawls.explore.words import fold
+from visionqa.engine.controls.actions import Action, Verb
+from visionqa.engine.controls.tree import Observation
+from visionqa.engine.controls.words import fold
 
 
 class Places:

@@ -1,8 +1,8 @@
 """What a view is to a person. Android's own flags say only part of that."""
 
 from crawls.drivers.android.hierarchy import View
-from crawls.explore.tree import Role
-from crawls.explore.words import Phrases
+from visionqa.engine.controls.tree import Role
+from visionqa.engine.controls.words import Phrases
 from visionqa.engine.geometry import Box
 
 FIELDS = ("EditText", "AutoCompleteTextView")

@@ -8,15 +8,16 @@ from typing import Any, TypeVar
 
 from crawls.drivers.web import gestures, page
 from crawls.drivers.web.watch import DEAD, PROBE_HEADER, Watch
-from crawls.drivers.web.writes import WriteGuard
-from crawls.explore.actions import Action, Effect, Outcome, Verb
-from crawls.explore.addresses import Scope, path_of, template
+from crawls.explore.effects import Effect, Outcome
 from crawls.explore.faults import fault
-from crawls.explore.tree import Observation, Role
 from visionqa.engine.audit import audit_page
 from visionqa.engine.browser import engines
 from visionqa.engine.browser.options import BrowserOptions, Viewport
 from visionqa.engine.browser.tab import Tab, open_tab
+from visionqa.engine.controls.actions import Action, Verb
+from visionqa.engine.controls.addresses import Scope, path_of, template
+from visionqa.engine.controls.tree import Observation, Role
+from visionqa.engine.controls.writes import WriteGuard
 from visionqa.engine.errors import BrowserError, BrowserLost, Crashed, Declined, Hung, Navigated, PageRefused
 from visionqa.engine.findings import Defect, DefectType
 

@@ -3,8 +3,8 @@
 import asyncio
 
 from crawls.drivers.web.page import call, index_of, script
-from crawls.explore.actions import Action, Point, Verb
 from visionqa.engine.browser.interface import Page
+from visionqa.engine.controls.actions import Action, Point, Verb
 from visionqa.engine.errors import Declined
 
 LONG_PRESS_SECONDS = 0.8

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from crawls.explore.secrets import PASSWORD
-from crawls.explore.tree import Element, Observation, Role
 from visionqa.engine.browser.interface import Page
 from visionqa.engine.browser.tab import Tab
+from visionqa.engine.controls.actions import PASSWORD
+from visionqa.engine.controls.tree import Element, Observation, Role
 from visionqa.engine.errors import BrowserLost
 from visionqa.engine.geometry import Box
 

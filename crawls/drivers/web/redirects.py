@@ -3,10 +3,10 @@
 import re
 from urllib.parse import urlsplit
 
-from crawls.explore import words
-from crawls.explore.actions import Hazard
-from crawls.explore.addresses import Scope
-from crawls.explore.safety import address_hazard
+from visionqa.engine.controls import words
+from visionqa.engine.controls.actions import Hazard
+from visionqa.engine.controls.addresses import Scope
+from visionqa.engine.controls.safety import address_hazard
 
 SINGLE_SIGN_ON = re.compile(r"auth|saml|openid|\bsso\b", re.IGNORECASE)
 

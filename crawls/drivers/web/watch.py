@@ -7,14 +7,15 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from crawls.drivers.web.redirects import redirect_hazard
-from crawls.drivers.web.writes import WriteGuard, describe
-from crawls.explore.actions import Effect, Hazard, Outcome
-from crawls.explore.addresses import Scope, template
+from crawls.explore.effects import Effect, Outcome
 from crawls.explore.faults import fault
-from crawls.explore.words import generic
 from visionqa.engine.browser.interface import Listener, Thrown
 from visionqa.engine.browser.network import PAGE_KINDS, Request, Stop
 from visionqa.engine.browser.tab import Tab
+from visionqa.engine.controls.actions import Hazard
+from visionqa.engine.controls.addresses import Scope, template
+from visionqa.engine.controls.words import generic
+from visionqa.engine.controls.writes import WriteGuard, describe
 
 ASSETS = frozenset({"Script", "Stylesheet"})
 DEAD = frozenset({404, 410})

@@ -1,12 +1,13 @@
 from crawls import services
 from crawls.explore import ports
-from crawls.explore.actions import Hazard, Outcome
+from crawls.explore.effects import Outcome
 from crawls.explore.faults import fault
-from crawls.explore.tree import Role as ElementRole
 from crawls.recorder import RowRecorder
 from crawls.spec import CrawlSpec
 from tests.access.rules import current, row
 from visionqa.engine import images
+from visionqa.engine.controls.actions import Hazard
+from visionqa.engine.controls.tree import Role as ElementRole
 from visionqa.engine.geometry import Box
 from visionqa.engine.ocr import TextLine
 from visionqa.projects.models import Role

@@ -2,7 +2,7 @@
 
 import re
 
-from visionqa.engine.browser import blocklist
+from visionqa.engine import blocklist
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.checks.shared.advice import WAITING
 from visionqa.engine.checks.shared.blocked import blocked_source

@@ -2,11 +2,11 @@
 
 from urllib.parse import urlsplit
 
-from visionqa.engine.browser.tracking import is_analytics
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.artifacts import Run
 from visionqa.engine.measure.scene import Scene
+from visionqa.engine.measure.tracking import is_analytics
 
 TELLING_KINDS = {"Image", "Script", "Stylesheet", "Font", "XHR", "Fetch", "Document", "Media"}
 

@@ -1,7 +1,7 @@
 """Part of a page that was too large to check. "Could not tell" is never a pass."""
 
-from visionqa.engine.browser.limits import MOST_CLAIMED_ELEMENTS
 from visionqa.engine.checks.base import Findings, Remark, check
+from visionqa.engine.limits import MOST_CLAIMED_ELEMENTS
 from visionqa.engine.measure.artifacts import Claims
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Scene

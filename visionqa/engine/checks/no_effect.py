@@ -1,12 +1,12 @@
 """A variation that changes nothing that a visitor could notice, at any viewport."""
 
-from visionqa.engine.browser.tracking import is_analytics
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.checks.shared.blocked import blocked_source
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.artifacts import ControlView, Run
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Scene
+from visionqa.engine.measure.tracking import is_analytics
 
 
 @check(DefectType.GOAL_INCOMPLETE, order=240, needs=[ControlView, Run], last_resort=True)

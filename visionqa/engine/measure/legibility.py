@@ -3,8 +3,8 @@
 import re
 
 from visionqa.engine.geometry import BoxIndex
+from visionqa.engine.limits import MOST_COVER_TESTS
 from visionqa.engine.measure import colour, ink
-from visionqa.engine.measure.capture import MOST_COVER_TESTS
 from visionqa.engine.measure.ink import Reading
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.snapshot import Node, Word

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from crawls.explore.words import generic
+from visionqa.engine.controls.words import generic
 
 MANY = 10  # this many like things are a collection of data, and fewer are probably a menu
 _TOKEN = re.compile(r"(?=.*\d)([0-9a-f-]{8,}|\w{16,})", re.IGNORECASE)

@@ -8,15 +8,17 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from visionqa.engine import page
-from visionqa.engine.browser import blocklist, engines, limits, manners
+from visionqa.engine import blocklist, page
+from visionqa.engine.browser import engines
 from visionqa.engine.browser.interface import Ability, Listener, Thrown
 from visionqa.engine.browser.network import Request, Stop, may_pass
 from visionqa.engine.browser.options import Viewport
 from visionqa.engine.browser.tab import Tab, open_tab
-from visionqa.engine.browser.tracking import count_events
 from visionqa.engine.browser.traffic import shape
+from visionqa.engine.capture import manners
+from visionqa.engine.capture.taking import refuse_huge_page
 from visionqa.engine.errors import BrowserError, Declined, Navigated
+from visionqa.engine.measure.tracking import count_events
 from visionqa.engine.observed import PageError
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS, Probe
 from visionqa.engine.trial import Site
@@ -156,7 +158,7 @@ class Visit(Listener):
         started = time.monotonic()
         await self.tab.page.wait_until("domcontentloaded", max(self._patience, 0.1))
         self._patience -= time.monotonic() - started
-        await limits.refuse_huge_page(self.probe, self.tab.page.url, slow=self.patient)
+        await refuse_huge_page(self.probe, self.tab.page.url, slow=self.patient)
         if self._patience <= 0 and (await self.probe.arrival(slow=self.patient))["empty"]:
             # A slow page is not given up while it still shows nothing.
             await self.tab.page.wait_until("domcontentloaded", LOAD_SECONDS)
@@ -217,7 +219,7 @@ class Visit(Listener):
 
     async def tidy(self) -> None:
         """Get past the cookie dialog, and bring out what waits to be scrolled to."""
-        await limits.refuse_huge_page(self.probe, self.tab.page.url)
+        await refuse_huge_page(self.probe, self.tab.page.url)
         await self.probe.tidy(hide_consent=self.site.consent == "hide")
         await self.calm()
 

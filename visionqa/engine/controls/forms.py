@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from crawls.explore import words
-from crawls.explore.actions import Action, Verb
-from crawls.explore.secrets import PASSWORD, USERNAME
-from crawls.explore.tree import INPUTS, Element, Observation, Role
-from crawls.explore.words import Phrases
+from visionqa.engine.controls import words
+from visionqa.engine.controls.actions import PASSWORD, USERNAME, Action, Verb
+from visionqa.engine.controls.tree import INPUTS, Element, Observation, Role
+from visionqa.engine.controls.words import Phrases
 
 SUBMITTING = (words.SIGN_IN, words.SIGN_UP, words.WRITING, words.SENDING, words.PAYMENT, words.SEARCH, words.ONWARD)
 EMAIL = Phrases("email, e-mail, mail")

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from crawls.explore.actions import Hazard
-from crawls.explore.addresses import matches
-from crawls.explore.safety import address_hazard
+from visionqa.engine.controls.actions import Hazard
+from visionqa.engine.controls.addresses import matches
+from visionqa.engine.controls.safety import address_hazard
 
 READING = frozenset({"GET", "HEAD", "OPTIONS"})
 MOST_REMEMBERED = 200

@@ -7,7 +7,7 @@ from typing import Any
 
 import tinycss2
 
-from visionqa.engine.arms.unclosed import unclosed
+from visionqa.engine.capture.unclosed import unclosed
 from visionqa.engine.page.probe import Probe
 
 # Written for other browsers, and meant to be dropped by this one.

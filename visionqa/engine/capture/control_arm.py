@@ -4,13 +4,13 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from visionqa.engine.arms.journey import walk
 from visionqa.engine.browser.options import Viewport
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.browser.traffic import shape
-from visionqa.engine.browser.visit import MOST_WINDING_SECONDS, Course, Visit, visiting
-from visionqa.engine.control import Baseline, Checkpoint, Load
-from visionqa.engine.measure.capture import add_backdrop, add_clicks, capture
+from visionqa.engine.capture.control import Baseline, Checkpoint, Load
+from visionqa.engine.capture.journey import walk
+from visionqa.engine.capture.taking import add_backdrop, add_clicks, capture
+from visionqa.engine.capture.visit import MOST_WINDING_SECONDS, Course, Visit, visiting
 from visionqa.engine.measure.noise import read_signatures
 from visionqa.engine.trial import Site
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from urllib.parse import urljoin
 
 from visionqa.engine.browser.interface import Target
-from visionqa.engine.browser.visit import FIRST_MS, Visit
+from visionqa.engine.capture.visit import FIRST_MS, Visit
 from visionqa.engine.errors import BrowserError, BrowserLost, Crashed, Hung, Navigated, PageRefused
 from visionqa.engine.steps import Step, with_last_checkpoint
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from visionqa.engine.arms import platforms
-from visionqa.engine.arms.stylesheet import Stylesheet
 from visionqa.engine.browser.interface import Thrown
-from visionqa.engine.browser.visit import VARIATION_SCRIPT, Course, Visit
+from visionqa.engine.capture import platforms
+from visionqa.engine.capture.stylesheet import Stylesheet
+from visionqa.engine.capture.visit import VARIATION_SCRIPT, Course, Visit
 from visionqa.engine.errors import BrowserError
 from visionqa.engine.observed import PageError
 from visionqa.engine.trial import Code, Site, Treatment

@@ -2,7 +2,7 @@
 
 import time
 
-from visionqa.engine.browser.visit import Visit
+from visionqa.engine.capture.visit import Visit
 from visionqa.engine.trial import Frame
 
 MOST_FRAMES = 8

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel
 
 from visionqa.engine.browser.replay import Recording
-from visionqa.engine.browser.visit import Course
+from visionqa.engine.capture.visit import Course
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.capture import Capture, Miss
 from visionqa.engine.measure.noise import Signatures

@@ -4,17 +4,19 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from visionqa.engine.arms.control_arm import WATCH_MS, get_ready
-from visionqa.engine.arms.delivery import Delivery, EarlyInjection, SettledInjection, delivery_for
-from visionqa.engine.arms.filmstrip import Filmstrip
-from visionqa.engine.arms.journey import StepFailed, walk
 from visionqa.engine.browser.interface import Ability
-from visionqa.engine.browser.limits import MOST_CLAIMED_ELEMENTS
 from visionqa.engine.browser.network import Stop
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.browser.traffic import shape
-from visionqa.engine.browser.visit import FIRST_MS, Visit, visiting
-from visionqa.engine.control import Baseline
+from visionqa.engine.capture.control import Baseline
+from visionqa.engine.capture.control_arm import WATCH_MS, get_ready
+from visionqa.engine.capture.delivery import Delivery, EarlyInjection, SettledInjection, delivery_for
+from visionqa.engine.capture.filmstrip import Filmstrip
+from visionqa.engine.capture.journey import StepFailed, walk
+from visionqa.engine.capture.taking import add_backdrop, add_clicks, add_covers, capture
+from visionqa.engine.capture.visit import FIRST_MS, Visit, visiting
+from visionqa.engine.errors import Hung, Navigated
+from visionqa.engine.limits import MOST_CLAIMED_ELEMENTS
 from visionqa.engine.measure.artifacts import (
     Afterlife,
     Applied,
@@ -28,8 +30,6 @@ from visionqa.engine.measure.artifacts import (
     Run,
     Survivor,
 )
-from visionqa.engine.errors import Hung, Navigated
-from visionqa.engine.measure.capture import add_backdrop, add_clicks, add_covers, capture
 from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.noise import Signatures, read_signatures
 from visionqa.engine.measure.scene import Scene

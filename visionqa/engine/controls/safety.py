@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import parse_qsl, urlsplit
 
-from crawls.explore import words
-from crawls.explore.actions import Hazard
-from crawls.explore.addresses import Scope, is_id, path_of
-from crawls.explore.forms import Form
-from crawls.explore.tree import Element, Role
+from visionqa.engine.controls import words
+from visionqa.engine.controls.actions import Hazard
+from visionqa.engine.controls.addresses import Scope, is_id, path_of
+from visionqa.engine.controls.forms import Form
+from visionqa.engine.controls.tree import Element, Role
 
 NEVER = ((words.SIGN_OUT, Hazard.SIGN_OUT), (words.DESTRUCTIVE, Hazard.DESTRUCTIVE), (words.PAYMENT, Hazard.PAYMENT))
 LONGEST_COMMAND = 4  # words; a longer link is a title, as in "How to remove a stain"

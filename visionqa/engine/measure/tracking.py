@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from visionqa.engine.browser import blocklist
+from visionqa.engine import blocklist
 from visionqa.engine.browser.traffic import shape
 from visionqa.engine.characters import read_json, without_halves
 from visionqa.engine.observed import Exchange

@@ -1,0 +1,76 @@
+"""Takes everything from a page that is holding still: its snapshot, its screenshots and its hit tests."""
+
+from visionqa.engine.errors import PageRefused
+from visionqa.engine.geometry import Box
+from visionqa.engine.limits import MOST_COVER_TESTS, MOST_ELEMENTS, MOST_HEIGHT, MOST_IMAGE_PIXELS
+from visionqa.engine.measure.capture import Capture, Cover, Miss
+from visionqa.engine.measure.picture import Picture
+from visionqa.engine.measure.snapshot import Node, Word
+from visionqa.engine.page.probe import Probe
+
+MAX_HEIGHT = 40_000
+MAX_PIXELS = 60_000_000
+MOST_OVERFLOW = 1_000  # of a page that scrolls sideways, this much more than the screen is pictured
+
+
+async def capture(probe: Probe) -> Capture:
+    data = await probe.snapshot(MOST_ELEMENTS)
+    screen = Box(*data["screen"])
+    width = min(data["width"], screen.width + MOST_OVERFLOW)
+    region = Box(
+        0, 0, max(width, screen.right), min(data["height"], MAX_HEIGHT, MAX_PIXELS // max(width, screen.right))
+    )
+    return Capture(data, await _picture(probe, region, screen))
+
+
+async def add_backdrop(probe: Probe, taken: Capture, texts: list[Node]) -> None:
+    """Pictures only the part of the page that holds `texts`, since painting is what takes the time.
+
+    The glyphs stay hidden until the page is released.
+    """
+    boxes = [word.box for node in texts for word in node.seen_words]
+    region = Box.around(boxes).grown(2).rounded().intersection(taken.shot.region) if boxes else None
+    if region and region.area:
+        await probe.hide_text()
+        taken.backdrop = await _picture(probe, region, taken.page.screen)
+
+
+async def add_clicks(probe: Probe, taken: Capture) -> None:
+    controls = sorted(filter(_is_usable, taken.page.nodes), key=lambda node: node.box.y)
+    requests = [(node.index, node.reach.shifted(-node.box.x, -node.box.y).edges) for node in controls]
+    results = await probe.clicks(requests)
+    taken.misses = {node.index: Miss(*miss) for node, miss in zip(controls, results, strict=True) if miss}
+
+
+async def add_covers(probe: Probe, taken: Capture, words: list[tuple[Node, Word, tuple[float, float]]]) -> None:
+    """Asks what is drawn over each word, at the point that is given with it."""
+    words, taken.untested_words = words[:MOST_COVER_TESTS], len(words[MOST_COVER_TESTS:])
+    if words:
+        results = await probe.covers([(node.index, *point) for node, _, point in words])
+        for (node, word, _), (now, always) in zip(words, results, strict=True):
+            taken.covers[node.index, word] = Cover(taken.page.node(now), taken.page.node(always))
+
+
+async def _picture(probe: Probe, region: Box, screen: Box) -> Picture:
+    return Picture(await probe.page.screenshot(region, beyond_screen=region.share_inside(screen) < 1), region)
+
+
+def _is_usable(node: Node) -> bool:
+    part = (node.extent or node.box).intersection(node.reach)
+    return node.control and node.drawn and not node.disabled and min(part.width, part.height) >= 4
+
+
+async def refuse_huge_page(probe: Probe, url: str, *, slow: bool = True) -> None:
+    size = await probe.size(MOST_ELEMENTS, slow=slow)
+    if excess := size and _excess(**size):
+        raise PageRefused(f"{url.partition('?')[0]} is too large to check: {excess}.")
+
+
+def _excess(*, elements: int, height: int, image: str, image_pixels: int) -> str:
+    if elements > MOST_ELEMENTS:
+        return f"it has at least {elements:,} elements, and the limit is {MOST_ELEMENTS:,}"
+    if height > MOST_HEIGHT:
+        return f"it is {height:,} px high, and the limit is {MOST_HEIGHT:,}"
+    if image_pixels > MOST_IMAGE_PIXELS:
+        return f"its image {image} has {image_pixels:,} pixels, and the limit is {MOST_IMAGE_PIXELS:,}"
+    return ""
