@@ -6,41 +6,21 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-MEASURING = ("dom", "identity", "steady", "words", "snapshot", "hits", "count")
-WATCHING = (
-    "watch",
-    "clock",
-    "arrival",
-    "reveal",
-    "consent",
-    "variation",
-    "undone",
-    "early",
-    "claims",
-    "afterlife",
-    "tracking",
-)
-
 
 @cache
-def _joined(names: tuple[str, ...]) -> str:
-    folder = Path(__file__).parent.parent / "browser" / "page"
-    return "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names)
+def _bundle() -> str:
+    return Path(__file__).with_name("runtime.bundle.js").read_text(encoding="utf-8")
 
 
 def source(settings: Mapping[str, Any] | None) -> str:
     """Installs the runtime. With settings it must run before the page's own scripts; without, it only measures."""
-    names = MEASURING if settings is None else MEASURING + WATCHING
-    export = "Object.defineProperty(window, '__visionqa', { value: api, configurable: true });"
-    return f"if (window === top) ((settings) => {{{_joined(names)}\n{export}}})({json.dumps(settings)});"
+    return f"({_bundle()})({json.dumps(settings)});"
 
 
 def expression(name: str, argument: Any, document: float | None) -> str:
-    """A promise of the JSON text `[document, result]`, where a document is known by its time origin.
+    """The JSON text `[document, result]` or a promise of it, where a document is known by its time origin.
 
     One that is not the expected `document` may be only half there, so nothing is run in it and the result is null.
     """
-    is_expected = "true" if document is None else f"performance.timeOrigin === {document}"
-    call = f"{is_expected} && window.__visionqa ? await __visionqa.{name}({json.dumps(argument)}) : null"
-    # One JSON string crosses the protocol many times faster than the objects that it describes.
-    return f"(async () => JSON.stringify([performance.timeOrigin, {call}]))()"
+    call = f"__visionqa.answer({json.dumps(document)}, () => __visionqa.{name}({json.dumps(argument)}))"
+    return f"window.__visionqa ? {call} : `[${{performance.timeOrigin}}, null]`"

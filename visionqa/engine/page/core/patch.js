@@ -1,0 +1,15 @@
+/**
+ * Replaces a method for the page. `run` calls the original with `values`, which may be changed first.
+ * @template {object} Owner
+ * @param {Owner | undefined} owner @param {string} name
+ * @param {(self: Owner, run: () => any, values: any[]) => unknown} around
+ */
+export function wrap(owner, name, around) {
+  const original = /** @type {Function} */ (owner && Reflect.get(owner, name));
+  if (!owner || !original) return;
+  /** @this {Owner} @param {unknown[]} values */
+  function wrapped(...values) {
+    return around(this, () => Reflect.apply(original, this, values), values);
+  }
+  Reflect.set(owner, name, wrapped);
+}

@@ -1,0 +1,32 @@
+import { takeOverChance } from "../clock/chance.js";
+import { watched } from "../core/watched.js";
+import { beginAfterlife, doubled, keepQuietOnLeaving, outlivesRoute } from "./afterlife.js";
+import { advanceUntilGrown, arrival, hasGrown, progress, shows } from "./arrival.js";
+import { enter, run, watchAuthorship } from "./authorship.js";
+import { claimedInSkeleton, claimedKeys } from "./claims.js";
+import { painted, watchPainting } from "./flicker.js";
+import { scrollTo, tidy, watchReveals } from "./reveal.js";
+import { reportPushes } from "./tracking.js";
+import { applyCss, atStart, execution, supports } from "./variation.js";
+import { advance, freeze, runOwnTimeouts, takeOverClock, thaw } from "./winding.js";
+
+/** @typedef {{ date: number, early: boolean, seed: number }} ExperimentSettings */
+
+/** Must run before the page's own scripts. Returns the calls that need it. @param {ExperimentSettings} settings */
+export function watchExperiment({ date, early, seed }) {
+  Object.assign(watched, { isExperiment: true, early });
+  watchAuthorship();
+  takeOverChance(seed);
+  takeOverClock(date);
+  watchReveals();
+  if (early) watchPainting();
+  window.addEventListener("beforeunload", reportPushes);
+  keepQuietOnLeaving();
+  return {
+    ...{ arrival, hasGrown, progress, scrollTo, shows, tidy },
+    ...{ advance, advanceUntilGrown, freeze, runOwnTimeouts, thaw },
+    ...{ applyCss, atStart, enter, run, supports },
+    ...{ claimedInSkeleton, claimedKeys, execution, painted, reportPushes },
+    ...{ beginAfterlife, doubled, outlivesRoute },
+  };
+}

@@ -1,0 +1,5 @@
+// What TypeScript's description of the browser lacks.
+interface Window {
+  __visionqaPush?: (name: string) => void;
+  dataLayer?: unknown;
+}

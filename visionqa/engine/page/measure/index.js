@@ -1,0 +1,11 @@
+import { count } from "./count.js";
+import { clicks, covers } from "./hits.js";
+import { signatures, tag } from "./identity.js";
+import { size, snapshot } from "./snapshot.js";
+import { finishAnimations, hideText, keepQuietWhileStill, steady, unsteady } from "./steady.js";
+
+/** The calls that work on any page. */
+export function measure() {
+  keepQuietWhileStill();
+  return { clicks, count, covers, finishAnimations, hideText, signatures, size, snapshot, steady, tag, unsteady };
+}
