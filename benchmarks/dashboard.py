@@ -23,18 +23,23 @@ def fill(project, owner):
     """A year of runs. In each experiment, every five runs ten defects are fixed and ten others appear."""
     from django.utils import timezone
 
-    from experiments.models import Experiment, ExperimentRun, Variation, VariationRun
+    from experiments import services
+    from experiments.models import Experiment, ExperimentRun, VariationRun
+    from experiments.spec import parse_values
     from visionqa.defects.models import Attempt, Change, Check, Ending, Occurrence, Target, TrackedDefect
     from visionqa.engine.findings import Defect, DefectType
     from visionqa.runs.models import Run
 
     rng, now = random.Random(4), timezone.now()
     for number in range(EXPERIMENTS):
-        experiment = Experiment.objects.create(project=project, name=f"Test {number}", url="https://shop.example/")
-        variation = Variation.objects.create(experiment=experiment, position=0, name="B", request="Tint", css="a {}")
+        asked = {"name": "B", "request": "Tint", "css": "a {}"}
+        spec = parse_values({"name": f"Test {number}", "url": "https://shop.example/", "variations": [asked]})
+        experiment = services.save(Experiment(project=project), spec)
+        variation = experiment.variations.get()
         target = Target.objects.create(project=project, key=str(experiment.pk), name=experiment.name)
         times = sorted(now - timedelta(days=rng.uniform(0, 365)) for _ in range(RUNS_EACH))
         ended = {"kind": "experiments", "state": "finished", "status": "CRITICAL_DEFECT", "budget_usd": 1}
+        ended["spec"] = experiment.values()
         runs = Run.objects.bulk_create(Run(project=project, title=experiment.name, **ended) for _ in times)
         for run, at in zip(runs, times, strict=True):
             run.created_at = run.started_at = run.finished_at = at

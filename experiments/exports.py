@@ -1,15 +1,27 @@
 """An experiment's run in plain words: a section for each variation."""
 
+from dataclasses import replace
+
+from experiments import basis, decisions
 from experiments.evidence import defects_of, notes_of
 from experiments.history import shipping
 from experiments.models import VariationRun
+from experiments.qa.established import NOT_JUDGED
 from experiments.qa.results import Iteration
 from visionqa.reports.digest import Entry, Listing, Section, label
 from visionqa.runs.models import Run
+from visionqa.runs.templatetags.runs import STALE
 
 
 def sections(run: Run) -> list[Section]:
-    return [_section(row) for row in run.variation_runs.prefetch_related("iterations")]
+    rows = VariationRun.objects.of_run(run)
+    decided = decisions.beside(rows)
+    return [replace(_section(row), decisions=list(map(_said, decided[row.pk]))) for row in rows]
+
+
+def _said(decision: decisions.Decision) -> tuple[str, str]:
+    review = decision.review
+    return str(decision), review.text + (f" Answer: {review.answer.text}" if review.answer else "")
 
 
 def _section(row: VariationRun) -> Section:
@@ -23,7 +35,12 @@ def _section(row: VariationRun) -> Section:
         section.verdict += " with the repaired code" + (
             f"; {label(submitted).lower()} as submitted" if submitted else ""
         )
+    if changes := row.outdated_by:
+        section.verdict = f"{label(STALE)} (it was: {section.verdict})"
+        section.notes.append(f"{basis.sentence(changes)} Run it again.")
     section.notes.append(outcome.stop.message)
+    if held := outcome.claims_held:
+        section.notes += [*(f"Holds: {claim}" for claim in held), NOT_JUDGED]
     best, shipped = outcome.best, shipping(outcome)
     if best and shipped:
         section.entries = _entries(shipped) + ([] if best is shipped else _entries(best))

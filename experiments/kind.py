@@ -1,9 +1,11 @@
 """How an experiment's run is closed, reported and shown."""
 
+from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
-from experiments import controls, presentation, sign_off, verdicts
-from experiments.models import VariationRun
+from experiments import controls, decisions, presentation, sign_off, verdicts
+from experiments.models import Variation, VariationRun
 from experiments.qa.results import Outcome, Stop, StopReason, run_status
 from visionqa.runs.kinds import Kind
 from visionqa.runs.models import Run, State
@@ -15,6 +17,8 @@ def outcomes(run: Run) -> dict[str, Outcome]:
 
 
 def result(run: Run) -> dict[str, Any]:
+    rows = VariationRun.objects.of_run(run)
+    decided = decisions.beside(rows)
     return {
         "name": run.title,
         "experiment_id": run.experiment_run.experiment_id,
@@ -22,8 +26,31 @@ def result(run: Run) -> dict[str, Any]:
         "cost_usd": run.cost_usd,
         "scheduled": run.experiment_run.is_scheduled,
         "verdict_changes": run.experiment_run.verdict_changes or [],
-        "variations": [_variation_result(row) for row in run.variation_runs.prefetch_related("iterations")],
+        "variations": [
+            _variation_result(row)
+            | {"outdated_by": row.outdated_by, "decision": [each.result() for each in decided[row.pk] if each.stands]}
+            for row in rows
+        ],
     }
+
+
+def for_guests(result: dict[str, Any]) -> dict[str, Any]:
+    for variation in result["variations"]:
+        variation["decision"] = [each | {"text": ""} for each in variation["decision"]]
+    return result
+
+
+def outdated(runs: Sequence[Run]) -> set[UUID]:
+    """Those with a variation whose verdict no longer holds, or without one that the experiment now has."""
+    rows = list(VariationRun.objects.filter(run__in=runs).with_basis())
+    holding = {(row.run_id, row.variation_id) for row in rows if not row.outdated_by}
+    checked = {row.run_id: row.variation.experiment_id for row in rows}
+    current: dict[int, list[int]] = {experiment: [] for experiment in checked.values()}
+    for experiment, pk in Variation.objects.filter(experiment__in=current, is_removed=False).values_list(
+        "experiment", "pk"
+    ):
+        current[experiment].append(pk)
+    return {run for run, experiment in checked.items() if any((run, pk) not in holding for pk in current[experiment])}
 
 
 def conclude(run: Run) -> str:
@@ -52,5 +79,11 @@ def _variation_result(row: VariationRun) -> dict[str, Any]:
 
 
 KIND = Kind(
-    result=result, context=presentation.context, conclude=conclude, news=verdicts.news, sign_off=sign_off.record
+    result=result,
+    context=presentation.context,
+    conclude=conclude,
+    news=verdicts.news,
+    sign_off=sign_off.record,
+    outdated=outdated,
+    for_guests=for_guests,
 )

@@ -4,18 +4,25 @@ import hashlib
 import json
 import uuid
 from collections.abc import Mapping
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, OuterRef, Subquery
+from django.db.models.functions import Cast
 from django.urls import reverse
 
+from experiments.basis import CODE, Basis, lines
 from experiments.qa import results
+from experiments.qa.established import claim_in_words
+from visionqa.defects import triage
+from visionqa.engine.findings import Status
 from visionqa.engine.trial import Code
 from visionqa.projects.models import Project
 from visionqa.projects.sealed import Sealed, SealedField
 from visionqa.reports.models import Share
-from visionqa.runs.models import Run
+from visionqa.runs.models import Run, State
 
 
 def digest_of(code: Code, variation: Mapping[str, Any], experiment: Mapping[str, Any]) -> str:
@@ -25,7 +32,7 @@ def digest_of(code: Code, variation: Mapping[str, Any], experiment: Mapping[str,
     """
     sources = (code.css, code.js, experiment["css"], experiment["js"])
     forcing = [variation["url"], variation["cookies"]]
-    parts = forcing if any(forcing) else [source.strip().splitlines() for source in sources]
+    parts = forcing if any(forcing) else list(map(lines, sources))
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
@@ -80,6 +87,10 @@ class Variation(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def basis(self) -> Basis:
+        return Basis({"url": self.experiment.url, **self.experiment.options}, self.values())
+
     def set_code(self, code: Code) -> None:
         self.css, self.js, self.digest = code.css, code.js, digest_of(code, self.options, self.experiment.options)
 
@@ -100,6 +111,27 @@ class ExperimentRun(models.Model):
         return str(self.run)
 
 
+class VariationRuns(models.QuerySet["VariationRun"]):
+    def with_basis(self) -> Self:
+        """Loads all that `outdated_by` reads."""
+        subject = Cast(OuterRef("variation"), models.CharField())
+        undone = triage.undone_dismissals().filter(run=OuterRef("run"), defect__subject=subject)
+        return self.select_related("run", "variation__experiment").annotate(lost_a_dismissal=Exists(undone))
+
+    def of_run(self, run: Run) -> "list[VariationRun]":
+        rows = list(self.filter(run=run).with_basis().defer("run__spec").prefetch_related("iterations"))
+        for row in rows:
+            row.run = run  # one copy of its spec and its control will do
+        return rows
+
+    def latest_of(self, experiments: models.QuerySet[Experiment]) -> Self:
+        """The last result of each of their variations."""
+        ended = self.filter(variation=OuterRef("pk")).exclude(status="").exclude(run__state=State.CANCELLED)
+        variations = Variation.objects.filter(experiment__in=experiments, is_removed=False)
+        latest = variations.annotate(latest=Subquery(ended.order_by("-pk").values("pk")[:1]))
+        return self.filter(pk__in=latest.values("latest")).with_basis()
+
+
 class VariationRun(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="variation_runs")
     variation = models.ForeignKey(Variation, models.CASCADE, related_name="runs")
@@ -111,6 +143,8 @@ class VariationRun(models.Model):
     repaired = models.BooleanField(default=False)
     submitted_digest = models.CharField(max_length=64, blank=True)  # of the variation's code when the run began
     best_digest = models.CharField(max_length=64, blank=True)  # of the code that `status` is about
+
+    objects = VariationRuns.as_manager()
 
     class Meta:
         ordering = ["position"]
@@ -129,6 +163,10 @@ class VariationRun(models.Model):
         return variation
 
     @property
+    def claims(self) -> list[str]:
+        return list(map(claim_in_words, self.asked.get("expect") or ()))
+
+    @property
     def is_preview(self) -> bool:
         return bool(self.asked["url"] or self.asked["cookies"])
 
@@ -136,16 +174,39 @@ class VariationRun(models.Model):
         return digest_of(iteration.code, self.asked, self.run.spec)
 
     @property
-    def is_outdated(self) -> bool:
-        """The variation's code is now neither what was submitted nor what the verdict is about."""
-        return self.variation.digest not in (self.submitted_digest, self.best_digest)
+    def basis(self) -> Basis:
+        return Basis(self.run.spec, self.asked)
+
+    @property
+    def present_digest(self) -> str:
+        """Of the variation's own code as it is now, whatever has become of the shared code."""
+        return digest_of(Code(css=self.variation.css, js=self.variation.js), self.asked, self.run.spec)
+
+    def changes_since(self, digest: str) -> list[str]:
+        """How the variation now differs from that code of this run, or from the code that it was a repair of."""
+        is_same_code = self.present_digest in (self.submitted_digest, digest)
+        return [CODE] * (not is_same_code) + self.basis.changes_to(self.variation.basis)
+
+    @cached_property
+    def lost_a_dismissal(self) -> bool:
+        return triage.undone_dismissals().filter(run=self.run_id, defect__subject=str(self.variation_id)).exists()
+
+    @property
+    def outdated_by(self) -> list[str]:
+        """What the verdict rested on and has changed since, in words."""
+        return self.changes_since(self.best_digest) + ["the list of dismissed defects"] * self.lost_a_dismissal
+
+    @property
+    def is_stale_pass(self) -> bool:
+        return self.status == Status.PASS and bool(self.outdated_by)
 
     def saved_iterations(self) -> list[results.Iteration]:
         return [row.found for row in self.iterations.all()]
 
     def outcome(self) -> results.Outcome:
         """Only for one that has ended."""
-        return results.Outcome(iterations=self.saved_iterations(), stop=results.Stop.model_validate(self.stop))
+        stop = results.Stop.model_validate(self.stop)
+        return results.Outcome(iterations=self.saved_iterations(), stop=stop, claims=self.claims)
 
     def end(self, stop: results.Stop) -> None:
         self.stop = stop.model_dump(mode="json")
@@ -173,6 +234,12 @@ class Iteration(models.Model):
         return results.Iteration.model_validate(self.data)
 
 
+class Reviews(models.QuerySet["Review"]):
+    def with_basis(self) -> Self:
+        """Loads all that it takes to tell whether each still stands."""
+        return self.select_related("reply", "variation_run__run", "variation_run__variation__experiment")
+
+
 class Review(models.Model):
     """What a person said or did about one iteration's code. It stands beside the verdict, and is never edited."""
 
@@ -181,6 +248,8 @@ class Review(models.Model):
         REJECT = "reject", "Rejected"
         COMMENT = "comment", "Commented"
         ADOPT = "adopt", "Adopted"
+        REVERT = "revert", "Adoption undone"
+        ANSWER = "answer", "Objection answered"
 
     DECISIONS = (Action.APPROVE, Action.REJECT)
 
@@ -193,25 +262,47 @@ class Review(models.Model):
     name = models.CharField(max_length=200)  # of whoever did it, who need not have an account
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     share = models.ForeignKey(Share, models.CASCADE, null=True, blank=True, related_name="reviews")  # a guest's link
+    objection = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="reply")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = Reviews.as_manager()
 
     class Meta:
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        if self.share_id:  # anyone can type a member's name
+        if self.is_guest:  # anyone can type a member's name
             return f"{'Approved' if self.action == self.Action.APPROVE else 'Changes asked for'} by {self.name} (guest)"
         return f"{self.get_action_display()} by {self.name}"
 
     @property
+    def is_guest(self) -> bool:
+        return self.share_id is not None
+
+    @property
+    def author(self) -> str:
+        return f"{self.name.casefold()} (guest)" if self.is_guest else self.name
+
+    @property
+    def answer(self) -> "Review | None":
+        return getattr(self, "reply", None)
+
+    @property
+    def lapsed_by(self) -> list[str]:
+        """An approval rests on all that the verdict did. An objection is to the code, and outlasts the rest."""
+        row = self.variation_run
+        ships_other_code = row.variation.digest not in (self.digest, row.submitted_digest)
+        if self.action == self.Action.APPROVE or (self.action == self.Action.REJECT and ships_other_code):
+            return row.changes_since(self.digest)
+        return []
+
+    @property
     def has_lapsed(self) -> bool:
-        """The variation's code is now neither the code that was decided on, nor that which it was a repair of."""
-        known = (self.digest, self.variation_run.submitted_digest)
-        return self.action in self.DECISIONS and self.variation.digest not in known
+        return bool(self.lapsed_by)
 
     @property
     def is_for_own_code(self) -> bool:
-        return self.digest == self.variation.digest
+        return self.digest == self.variation_run.variation.digest
 
 
 class Preview(models.Model):

@@ -4,9 +4,9 @@ import difflib
 from dataclasses import dataclass
 from typing import Any
 
-from experiments import readiness, reviews, shots
+from experiments import decisions, readiness, reviews, shots
 from experiments.evidence import Evidence
-from experiments.models import Review, VariationRun
+from experiments.models import VariationRun
 from experiments.qa.results import Iteration, best_of
 from visionqa.runs.models import Run
 
@@ -42,7 +42,12 @@ class VariationCard:
     panels: list[IterationPanel]
     shown: Iteration | None  # the best, or while the loop goes on the latest
     advice: readiness.Advice
-    decision: Review | None
+    decisions: list[decisions.Decision]
+    is_adopted: bool  # the variation has code of this run in place of its own
+
+    @property
+    def claims_held(self) -> list[str]:
+        return self.row.outcome().claims_held if self.row.stop and not self.row.outdated_by else []
 
     @property
     def shown_panel(self) -> IterationPanel | None:
@@ -66,17 +71,21 @@ class VariationCard:
 
 def context(run: Run) -> dict[str, Any]:
     details = run.experiment_run
-    rows = list(run.variation_runs.select_related("variation").prefetch_related("iterations"))
-    decisions = reviews.latest_decisions(row.variation_id for row in rows)
+    rows = VariationRun.objects.of_run(run)
     return {
         "details": details,
-        "cards": [card_of(row, decisions.get(row.variation_id)) for row in rows],
+        "cards": cards_of(rows),
         "stylesheets": ["css/grid.css"],
         "actions_template": "experiments/run_actions.html",
     }
 
 
-def card_of(row: VariationRun, decision: Review | None) -> VariationCard:
+def cards_of(rows: list[VariationRun]) -> list[VariationCard]:
+    decided, adopted = decisions.beside(rows), reviews.adopted(row.variation_id for row in rows)
+    return [_card(row, decided[row.pk], adopted.get(row.variation_id) == row) for row in rows]
+
+
+def _card(row: VariationRun, decided: list[decisions.Decision], is_adopted: bool) -> VariationCard:
     request, control = row.asked["request"], shots.of_control(row)
     panels: list[IterationPanel] = []
     for saved in row.iterations.all():
@@ -89,7 +98,7 @@ def card_of(row: VariationRun, decision: Review | None) -> VariationCard:
     candidates = panels if row.stop else panels[-1:]
     shown = best_of(panel.found for panel in candidates)
     return VariationCard(
-        row, request, panels, shown, readiness.advise(row, [panel.found for panel in panels]), decision
+        row, request, panels, shown, readiness.advise(row, [panel.found for panel in panels]), decided, is_adopted
     )
 
 

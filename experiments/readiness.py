@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from experiments import basis
 from experiments.evidence import counted, defects_of, notes_of
 from experiments.models import VariationRun
+from experiments.qa.established import NOT_JUDGED
 from experiments.qa.results import Iteration, best_of
 from visionqa.engine.findings import Status
 
@@ -18,10 +20,8 @@ class Advice(NamedTuple):
 def advise(row: VariationRun, iterations: Sequence[Iteration]) -> Advice:
     if row.stop is None:
         return Advice("plain", "Still being checked", row.activity)
-    if row.is_outdated:
-        return Advice(
-            "plain", "Run it again", "The code has changed since this run, whose verdict is for the old code."
-        )
+    if changes := row.outdated_by:
+        return Advice("plain", "Run it again", f"{basis.sentence(changes)} Its verdict no longer holds.")
     best, ending = best_of(iterations), row.stop["message"]
     if best is None or best.status is Status.ERROR:
         return Advice("plain", "Not checked", ending)
@@ -41,7 +41,9 @@ def advise(row: VariationRun, iterations: Sequence[Iteration]) -> Advice:
 def _passed(iteration: Iteration) -> str:
     dismissed = len(defects_of(iteration))
     defects = f"has {counted(dismissed, 'dismissed defect')}" if dismissed else "no defect was found"
-    return " ".join([f"It does what was asked, and {defects}.", *iteration.cuts[:1]])
+    if iteration.judged:
+        return " ".join([f"It does what was asked, and {defects}.", *iteration.cuts[:1]])
+    return " ".join([f"It meets every claim, and {defects}.", NOT_JUDGED, *iteration.cuts[:1]])
 
 
 def _defects(iteration: Iteration) -> str:

@@ -1,19 +1,19 @@
-"""What people decide about a variation: approving, rejecting, commenting, and adopting a repair."""
+"""What people decide about a variation: approving, rejecting, commenting, and adopting a repair or undoing that."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import QuerySet
 
+from experiments import basis
 from experiments.models import Experiment, Review, Variation, VariationRun
 from experiments.qa.results import Iteration, best_of
 from visionqa.engine.characters import UNSTORABLE
-from visionqa.engine.findings import Status
+from visionqa.engine.trial import Code
 from visionqa.projects.access import Actor
 from visionqa.reports.models import Share
-from visionqa.runs.models import State
 
 TEXT_CHARACTERS = 5_000
 
@@ -33,15 +33,29 @@ class Reviewer(NamedTuple):
 
 
 @transaction.atomic
-def record(row: VariationRun, reviewer: Reviewer, action: str, text: str = "", number: int | None = None) -> Review:
-    """Acts on iteration `number`, or else the best. Adopting makes its code the variation's own."""
+def record(
+    row: VariationRun,
+    reviewer: Reviewer,
+    action: str,
+    text: str = "",
+    number: int | None = None,
+    objection: int | None = None,
+) -> Review:
+    """Acts on iteration `number`, or else the best. Adopting makes its code the variation's own.
+
+    An answer takes the id of an `objection`.
+    """
     experiment = Experiment.objects.select_for_update().get(pk=row.variation.experiment_id)
     row.variation.refresh_from_db()
     text, iteration = text.replace("\r\n", "\n").strip(), _iteration(row, number)
     if reason := _why_not(row, action, text, iteration):
         raise Refused(reason)
-    if iteration and action == Review.Action.ADOPT:
-        row.variation.set_code(iteration.code)  # the run keeps the code that this replaces
+    unanswered = row.variation.reviews.filter(action=Review.Action.REJECT, reply=None)
+    if action == Review.Action.ANSWER and not unanswered.filter(pk=objection or 0).exists():
+        raise Refused("This variation has no such objection, or it has been answered already.")
+    if iteration and action in (Review.Action.ADOPT, Review.Action.REVERT):
+        submitted = Code(css=row.asked["css"], js=row.asked["js"])
+        row.variation.set_code(iteration.code if action == Review.Action.ADOPT else submitted)  # the run keeps both
         row.variation.save()
         experiment.save(update_fields=["updated_at"])
     return row.reviews.create(
@@ -53,10 +67,18 @@ def record(row: VariationRun, reviewer: Reviewer, action: str, text: str = "", n
         name=reviewer.name,
         user=reviewer.user,
         share=reviewer.share,
+        objection_id=objection if action == Review.Action.ANSWER else None,
     )
 
 
 def why_not_decide(row: VariationRun, iteration: Iteration | None) -> str | None:
+    if (reason := _why_not_act(row, iteration)) or iteration is None:
+        return reason
+    changes = row.changes_since(row.digest_of(iteration))
+    return basis.sentence(changes) if changes else None
+
+
+def _why_not_act(row: VariationRun, iteration: Iteration | None) -> str | None:
     if row.stop is None:
         return "This variation is still being checked."
     if iteration is None:
@@ -73,45 +95,20 @@ def why_not_adopt(row: VariationRun, iteration: Iteration | None) -> str | None:
         return "A preview has no code to adopt."
     if iteration and row.digest_of(iteration) == row.variation.digest:
         return "The variation already has this code."
-    return why_not_decide(row, iteration)
+    return _why_not_act(row, iteration)
 
 
 def history(variation: Variation) -> QuerySet[Review]:
-    return variation.reviews.select_related("variation_run")
+    return Review.objects.filter(variation=variation).with_basis()
 
 
-def latest_decisions(variation_ids: Iterable[int]) -> dict[int, Review]:
-    """The last approval or rejection of each variation, whether or not it has lapsed."""
-    decisions = Review.objects.filter(variation__in=list(variation_ids), action__in=Review.DECISIONS)
-    latest = decisions.order_by().values("variation").annotate(last=Max("pk")).values("last")
-    rows = Review.objects.filter(pk__in=latest).select_related("variation", "variation_run")
-    return {review.variation_id: review for review in rows}
-
-
-def latest_decision(row: VariationRun) -> Review | None:
-    return latest_decisions([row.variation_id]).get(row.variation_id)
-
-
-def undecided(experiments: QuerySet[Experiment]) -> QuerySet[VariationRun]:
-    """Each variation's latest result, unless its own code passed or a decision on that verdict stands."""
-    ended = VariationRun.objects.filter(variation=OuterRef("pk")).exclude(status="").exclude(run__state=State.CANCELLED)
-    variations = Variation.objects.filter(experiment__in=experiments.filter(is_archived=False), is_removed=False)
-    latest = variations.annotate(latest=Subquery(ended.order_by("-pk").values("pk")[:1])).values("latest")
-    own = OuterRef("variation__digest")
-    # An approved repair is still to be adopted, while a rejected one needs nothing more.
-    standing = Review.objects.filter(
-        Q(digest=own) | Q(action=Review.Action.REJECT, variation_run__submitted_digest=own),
-        variation=OuterRef("variation"),
-        action__in=Review.DECISIONS,
-        variation_run__status=OuterRef("status"),
-    )
-    return (
-        VariationRun.objects.filter(~Exists(standing), pk__in=latest)
-        .exclude(status=Status.PASS, best_digest=F("variation__digest"))
-        .select_related("run", "variation")
-        .defer("run__spec")
-        .order_by("-run__created_at", "position")
-    )
+def adopted(variation_ids: Iterable[int]) -> dict[int, VariationRun]:
+    """For each variation whose code is an adopted one, unedited, the result that keeps the code that it replaced."""
+    adoptions = Review.objects.with_basis().filter(variation__in=list(variation_ids), action=Review.Action.ADOPT)
+    in_use = (each for each in adoptions.reverse() if each.digest == each.variation_run.present_digest)
+    return {
+        each.variation_id: each.variation_run for each in in_use if each.digest != each.variation_run.submitted_digest
+    }
 
 
 def _iteration(row: VariationRun, number: int | None) -> Iteration | None:
@@ -123,11 +120,16 @@ def _iteration(row: VariationRun, number: int | None) -> Iteration | None:
 
 def _why_not(row: VariationRun, action: str, text: str, iteration: Iteration | None) -> str | None:
     if action not in Review.Action.values:
-        return "Choose approve, reject, comment or adopt."
+        return "Choose approve, reject, comment, answer, adopt or revert."
     if len(text) > TEXT_CHARACTERS:
         return f"A comment can have at most {TEXT_CHARACTERS:,} characters."
     if UNSTORABLE.search(text):
         return "The comment contains a NUL character or half of a Unicode character."
     if action == Review.Action.COMMENT:
         return None if text else "The comment is empty."
+    if action == Review.Action.ANSWER:
+        return None if text else "Write your answer as the comment, and then press Answer."
+    if action == Review.Action.REVERT:
+        is_adopted = adopted([row.variation_id]).get(row.variation_id) == row
+        return None if is_adopted else "The variation's code is no longer that which was adopted from this run."
     return why_not_adopt(row, iteration) if action == Review.Action.ADOPT else why_not_decide(row, iteration)

@@ -6,8 +6,10 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from experiments.models import Experiment, Variation, VariationRun
+from visionqa.engine.findings import Status
 from visionqa.projects import access
 from visionqa.projects.models import Role
+from visionqa.runs import kinds
 from visionqa.runs.models import Run
 
 Shelf = Literal["active", "archived", "all"]
@@ -19,7 +21,7 @@ def experiment(actor: access.Actor, experiment_id: int, role: Role = Role.VIEWER
 
 
 def variation_run(actor: access.Actor, run_id: UUID, position: int, role: Role = Role.VIEWER) -> VariationRun:
-    rows = VariationRun.objects.select_related("run__experiment_run", "variation").prefetch_related("iterations")
+    rows = VariationRun.objects.with_basis().select_related("run__experiment_run").prefetch_related("iterations")
     return access.get(actor, rows, role, via="run__project", run=run_id, position=position)
 
 
@@ -35,6 +37,9 @@ def experiments(actor: access.Actor, words: str = "", shelf: str = "active", sta
         rows = rows.filter(Q(name__icontains=word) | Q(url__icontains=word) | in_variation)
     if status == NOT_RUN:
         return rows.filter(runs__isnull=True)
+    if status == Status.PASS:
+        passed = Run.objects.filter(pk__in=rows.values("latest_id"), status=status).defer("spec")
+        rows = rows.exclude(latest_id__in=kinds.stale_passes(passed))
     return rows.alias(status=Subquery(latest.values("status"))).filter(status=status) if status else rows
 
 

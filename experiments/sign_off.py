@@ -31,4 +31,4 @@ def record(share_id: int, given: SignOff) -> None:
 
 def recent(experiments: QuerySet[Experiment]) -> QuerySet[Review]:
     by_guests = Review.objects.filter(variation__experiment__in=experiments, share__isnull=False)
-    return by_guests.filter(created_at__gt=timezone.now() - NEWS_FOR).select_related("variation", "variation_run")
+    return by_guests.filter(created_at__gt=timezone.now() - NEWS_FOR).with_basis()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from experiments.evidence import defects_of, notes_of
+from experiments.qa.established import NOT_JUDGED
 from experiments.qa.results import Iteration, Outcome
 from visionqa.engine.findings import Placed
 
@@ -23,7 +24,8 @@ def details(outcome: Outcome) -> Iterator[str]:
         yield from (f"  {line}" for line in [*best.code.css.splitlines(), *best.code.js.splitlines()])
     if best and outcome.repaired:
         yield from _findings(best)
-    yield outcome.stop.message
+    yield from (f"Holds: {claim}" for claim in outcome.claims_held)
+    yield outcome.stop.message + f" {NOT_JUDGED}" * bool(outcome.claims_held)
 
 
 def _findings(iteration: Iteration) -> Iterator[str]:

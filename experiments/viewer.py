@@ -37,14 +37,15 @@ class Entry:
 
 def context(row: VariationRun, number: str, view: str) -> dict[str, Any]:
     """An iteration or a view that is not given, or does not exist, gives way to the one that matters most."""
-    card = presentation.card_of(row, reviews.latest_decision(row))
+    (card,) = presentation.cards_of([row])
+    neighbours = VariationRun.objects.filter(run=row.run).with_basis()
     panel = next((each for each in card.panels if str(each.found.number) == number), card.shown_panel)
     common = {
         "run": row.run,
         "row": row,
         "card": card,
         "panel": panel,
-        "variations": [Choice(each, address(each, view=view), each == row) for each in row.run.variation_runs.all()],
+        "variations": [Choice(each, address(each, view=view), each == row) for each in neighbours],
         "reviews": reviews.history(row.variation)[:REVIEWS_SHOWN],
         "why_not_decide": reviews.why_not_decide(row, panel.found if panel else None),
         "text_limit": reviews.TEXT_CHARACTERS,

@@ -5,10 +5,11 @@ import sys
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
 from django.db import DatabaseError, connection
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from experiments import readiness, reviews, sign_off, verdicts
+from experiments import decisions, readiness, sign_off, verdicts
 from experiments.models import Experiment
 from visionqa.middleware import refusal
 from visionqa.projects import access
@@ -26,17 +27,15 @@ def home(request: HttpRequest) -> HttpResponse:
     project = access.current_project(request.user)
     runs = access.listed(request.user, Run.objects.defer("spec"))
     experiments = access.listed(request.user, Experiment.objects.all())
-    undecided = reviews.undecided(experiments).prefetch_related("iterations")
-    page = Paginator(undecided, UNDECIDED_PER_PAGE).get_page(request.GET.get("page"))
-    decisions = reviews.latest_decisions(row.variation_id for row in page)
+    page = Paginator(decisions.undecided(experiments), UNDECIDED_PER_PAGE).get_page(request.GET.get("page"))
+    prefetch_related_objects(list(page), "iterations")
+    decided = decisions.beside(page)
     context = {
         "project": project,
         "page": page,
-        "undecided": [
-            (row, readiness.advise(row, row.saved_iterations()), decisions.get(row.variation_id)) for row in page
-        ],
+        "undecided": [(row, readiness.advise(row, row.saved_iterations()), decided[row.pk]) for row in page],
         "changed": verdicts.recently_changed(experiments)[:NEWS_SHOWN],
-        "sign_offs": sign_off.recent(experiments)[:NEWS_SHOWN],
+        "sign_offs": list(map(decisions.Decision, sign_off.recent(experiments)[:NEWS_SHOWN])),
         "running": Paginator(runs.filter(state__in=OPEN), RUNS_SHOWN).page(1),
         "recent": runs.exclude(state__in=OPEN)[:RUNS_SHOWN],
         "spend": project and spend.this_month(project),

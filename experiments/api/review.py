@@ -10,7 +10,7 @@ from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 from ninja.pagination import paginate
 
-from experiments import pasting, readiness, reviews, search, shots
+from experiments import decisions, pasting, readiness, reviews, search, shots
 from experiments.models import Experiment, Review, VariationRun
 from visionqa.projects import access
 from visionqa.projects.bodies import Body
@@ -25,6 +25,7 @@ class ReviewIn(Body):
     action: Review.Action
     text: str = ""
     iteration: int | None = Field(None, description="The best one, if it is left out")
+    objection: int | None = Field(None, gt=0, lt=2**63, description="The id of the rejection that an `answer` is to")
 
 
 class ReviewOut(Schema):
@@ -36,6 +37,7 @@ class ReviewOut(Schema):
     run_id: UUID = Field(validation_alias="variation_run.run_id")
     iteration: int | None
     digest: str = Field(description="The SHA-256 that names the code")
+    objection_id: int | None
     has_lapsed: bool
     is_for_own_code: bool = Field(description="Whether the variation has that code now")
     created_at: datetime
@@ -48,11 +50,13 @@ class VariationOut(Schema):
     name: str
     status: str
     repaired: bool
+    outdated_by: list[str] = Field(description="What the verdict rested on and has changed since")
 
 
 class VariationDetail(VariationOut):
     advice: dict[str, str]
-    decision: ReviewOut | None
+    decision: ReviewOut | None = Field(description="The most pressing: an objection comes before an approval")
+    decisions: list[ReviewOut] = Field(description="All that stand")
     control_views: list[dict[str, Any]]
     iterations: list[dict[str, Any]]
 
@@ -66,7 +70,11 @@ class VariationDetail(VariationOut):
 
     @staticmethod
     def resolve_decision(row: VariationRun) -> Review | None:
-        return reviews.latest_decision(row)
+        return next((each.review for each in decisions.of(row)), None)
+
+    @staticmethod
+    def resolve_decisions(row: VariationRun) -> list[Review]:
+        return [each.review for each in decisions.of(row) if each.stands]
 
     @staticmethod
     def resolve_iterations(row: VariationRun) -> list[dict[str, Any]]:
@@ -75,14 +83,14 @@ class VariationDetail(VariationOut):
 
 @router.get("/undecided", response=list[VariationOut])
 @paginate
-def list_undecided(request: HttpRequest) -> QuerySet[VariationRun]:
+def list_undecided(request: HttpRequest) -> list[VariationRun]:
     """What the home page lists as needing a decision."""
-    return reviews.undecided(access.listed(access.actor_of(request), Experiment.objects.all()))
+    return decisions.undecided(access.listed(access.actor_of(request), Experiment.objects.all()))
 
 
 @router.get(VARIATION, response=VariationDetail)
 def get_variation(request: HttpRequest, run_id: UUID, position: int) -> VariationRun:
-    """All that the viewer shows, with the latest approval or rejection."""
+    """All that the viewer shows."""
     return search.variation_run(access.actor_of(request), run_id, position)
 
 
@@ -101,10 +109,10 @@ def list_reviews(request: HttpRequest, run_id: UUID, position: int) -> QuerySet[
 
 @router.post(f"{VARIATION}/reviews", response=ReviewOut)
 def add_review(request: HttpRequest, run_id: UUID, position: int, body: ReviewIn) -> Review:
-    """Approve, reject, comment, or adopt an iteration's code. A refusal is a 409 that gives the reason."""
+    """Decide, comment, answer an objection, or adopt code and revert that. A refusal is a 409 that gives the reason."""
     actor = access.actor_of(request)
     row = search.variation_run(actor, run_id, position, Role.EDITOR)
     try:
-        return reviews.record(row, reviews.Reviewer.of(actor), body.action, body.text, body.iteration)
+        return reviews.record(row, reviews.Reviewer.of(actor), body.action, body.text, body.iteration, body.objection)
     except reviews.Refused as refusal:
         raise HttpError(409, str(refusal)) from None

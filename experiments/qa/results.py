@@ -94,6 +94,7 @@ class Outcome(BaseModel):
 
     iterations: list[Iteration] = []
     stop: Stop
+    claims: list[str] = []  # its `expect`, in words
 
     @property
     def best(self) -> Iteration | None:
@@ -113,6 +114,11 @@ class Outcome(BaseModel):
         """Whether the best code is a repair, which wherever it is shown as passing must be said."""
         return self.best is not None and self.best.number > 1
 
+    @property
+    def claims_held(self) -> list[str]:
+        """All that a pass shows about the goal when no judge read the request."""
+        return self.claims if self.best and self.status is Status.PASS and not self.best.judged else []
+
     def result(self, name: str) -> dict[str, Any]:
         """One entry of `variations` in the public result."""
         best = self.best.model_dump(mode="json") if self.best else {}
@@ -123,6 +129,7 @@ class Outcome(BaseModel):
             "stop_reason": self.stop.reason.value,
             "message": self.stop.message,
             "repaired": self.repaired,
+            "request_judged": best.get("judged", False),
             "best_iteration": best.get("number"),
             **best.get("code", Code().model_dump()),
             **{key: best.get(key, []) for key in ("defects", "review", "changes", "blocked", "cuts")},

@@ -70,7 +70,7 @@ def measured_verdict(inspection: Inspection, is_dismissed: IsDismissed, *, compl
     count = len({defect.identity for defect in verdict.open_defects})
     found = {0: "no defect", 1: "one defect"}.get(count, f"{count} defects")
     if verdict.goal_confirmed:
-        goal = " Every `expect` claim holds."
+        goal = " Every `expect` claim holds. The request itself was not judged."
     else:
         goal = "" if count else " Nothing confirmed the goal: add `expect` claims or a model."
     verdict.reasoning = f"Measuring the page found {found}.{goal}"

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
@@ -12,16 +13,16 @@ from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from experiments import previews, reviews, search, services, verdicts, watching
+from experiments import decisions, previews, reviews, search, services, verdicts, watching
 from experiments.fields import PLATFORMS
 from experiments.forms import ExperimentEditor, ImportForm
-from experiments.models import Experiment
+from experiments.models import Experiment, VariationRun
 from experiments.spec import SpecError, dump_yaml
 from visionqa.engine.findings import Status
 from visionqa.projects import access
 from visionqa.projects.models import Role
 from visionqa.runs.models import Run
-from visionqa.runs.templatetags.runs import BADGES
+from visionqa.runs.templatetags.runs import BADGES, with_badges
 
 PAGE_SIZE = 25
 STATUSES = {"": "Any result", **{status.value: BADGES[status][0] for status in Status}, search.NOT_RUN: "Not run yet"}
@@ -33,10 +34,13 @@ def experiment_list(request: HttpRequest) -> HttpResponse:
     found = search.experiments(request.user, words, shelf, status if status in STATUSES else "")
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     ids = [row.latest_id for row in page]  # type: ignore[attr-defined]
-    runs = Run.objects.defer("spec").prefetch_related("variation_runs").in_bulk(ids)
+    results = Prefetch("variation_runs", VariationRun.objects.with_basis())
+    runs = {
+        run.pk: (run, badge) for run, badge in with_badges(Run.objects.filter(pk__in=ids).prefetch_related(results))
+    }
     context = {
         "page": page,
-        "rows": list(zip(page, map(runs.get, ids), strict=True)),
+        "rows": [(each, *runs.get(pk, (None, ""))) for each, pk in zip(page, ids, strict=True)],
         "has_any": bool(ids) or search.experiments(request.user, shelf="all").exists(),
         "statuses": STATUSES,
         "shelves": SHELVES,
@@ -48,10 +52,17 @@ def experiment_list(request: HttpRequest) -> HttpResponse:
 def detail(request: HttpRequest, experiment_id: int) -> HttpResponse:
     experiment = search.experiment(request.user, experiment_id)
     variations = list(experiment.current_variations)
-    decisions = reviews.latest_decisions(variation.pk for variation in variations)
+    latest = {
+        row.variation_id: row for row in VariationRun.objects.latest_of(Experiment.objects.filter(pk=experiment.pk))
+    }
+    by_row = decisions.beside(latest.values())
+    decided, adopted = (
+        {pk: by_row[row.pk] for pk, row in latest.items()},
+        reviews.adopted(each.pk for each in variations),
+    )
     context = {
         "experiment": experiment,
-        "variations": [(variation, decisions.get(variation.pk)) for variation in variations],
+        "variations": [(each, latest.get(each.pk), decided.get(each.pk), adopted.get(each.pk)) for each in variations],
         "platform": PLATFORMS.get(experiment.options.get("platform", "none")),
         "changed": verdicts.recently_changed(Experiment.objects.filter(pk=experiment.pk)).first(),
         "page": Paginator(search.runs(experiment), PAGE_SIZE).get_page(request.GET.get("page")),

@@ -28,14 +28,23 @@ def code(request: HttpRequest, run_id: UUID, position: int, language: str) -> Ht
 def decide(request: HttpRequest, run_id: UUID, position: int) -> HttpResponse:
     row = search.variation_run(request.user, run_id, position, Role.EDITOR)
     action, text, typed, view = (request.POST.get(name, "") for name in ("action", "text", "iteration", "view"))
-    reviewer, number = reviews.Reviewer.of(request.user), int(typed[:9]) if typed.isdecimal() else None
+    number, objection = _number(typed), _number(request.POST.get("objection", ""))
+    action = Review.Action.ANSWER if objection else action  # a button sends only one value
     try:
-        review = reviews.record(row, reviewer, action, text, number)
+        review = reviews.record(row, reviews.Reviewer.of(request.user), action, text, number, objection)
     except reviews.Refused as refusal:
         return _page(request, row, request.POST, refusal=refusal, text=text)
     if review.action == Review.Action.ADOPT:
         messages.success(request, f"{row.name} now has the code of iteration {review.iteration}.")
+    if review.action == Review.Action.REVERT:
+        messages.success(request, f"{row.name} has its earlier code back. The run keeps what was adopted.")
+    if "from_experiment" in request.POST:
+        return redirect(row.variation.experiment)
     return redirect(row.run if "from_grid" in request.POST else viewer.address(row, number or "", view))
+
+
+def _number(typed: str) -> int | None:
+    return int(typed[:18]) if typed.isdecimal() else None
 
 
 def _page(request: HttpRequest, row: VariationRun, chosen: QueryDict, **more: Any) -> HttpResponse:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experiments import readiness, reviews, services
+from experiments import decisions, readiness, reviews, services
 from experiments.models import Experiment, Iteration, Review, digest_of
 from experiments.qa import results
 from experiments.spec import parse_values
@@ -42,7 +42,7 @@ def checked(experiment, status, **found):
 
 
 def undecided():
-    return list(reviews.undecided(Experiment.objects.all()))
+    return decisions.undecided(Experiment.objects.all())
 
 
 def test_an_approval_stands_beside_the_verdict_and_lapses_with_the_code(signed_in, owner, experiment):
@@ -126,7 +126,9 @@ def test_the_advice_says_whether_to_ship_and_why_not(experiment):
     assert advice("CRITICAL_DEFECT", defects=[gap, lost]) == "Do not ship | Dead. (And 1 more.)"
     assert advice("NEEDS_REVIEW", review=[Note(kind="removed", description="Gone.")]) == "Look before you ship | Gone."
     assert advice("ERROR") == "Not checked | It stopped."
-    passed = advice("PASS", defects=[gap.model_copy(update={"dismissed": True})], cuts=["The foot was cut."])
+    passed = advice(
+        "PASS", defects=[gap.model_copy(update={"dismissed": True})], cuts=["The foot was cut."], judged=True
+    )
     assert passed == "Can ship | It does what was asked, and has 1 dismissed defect. The foot was cut."
 
 

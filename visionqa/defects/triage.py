@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from django.http import Http404
 
 from visionqa.defects import groups
-from visionqa.defects.models import Decision, State, TrackedDefect
+from visionqa.defects.models import Decision, Occurrence, State, TrackedDefect
 from visionqa.defects.observations import Place, cause_of
 from visionqa.engine.findings import Defect
 from visionqa.projects import access
@@ -36,6 +36,11 @@ def dismissed(project_id: int, target_key: str) -> QuerySet[TrackedDefect]:
 
 def is_dismissed(project_id: int, target_key: str, place: Place, defect: Defect) -> bool:
     return dismissed(project_id, target_key).filter(**place._asdict(), cause=cause_of(defect)).exists()
+
+
+def undone_dismissals() -> QuerySet[Occurrence]:
+    """What a run's verdict left out, and now counts."""
+    return Occurrence.objects.filter(dismissed=True).exclude(defect__state=State.DISMISSED)
 
 
 def members(project_ids: Iterable[object]) -> QuerySet[User]:

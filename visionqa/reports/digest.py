@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from django.utils.module_loading import import_string
 
 from visionqa.engine.findings import Defect
+from visionqa.runs import kinds
 from visionqa.runs.models import Run, State
-from visionqa.runs.templatetags.runs import BADGES
+from visionqa.runs.templatetags.runs import BADGES, STALE
 
 
 @dataclass
@@ -33,6 +34,11 @@ class Section:
     notes: list[str] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
+    decisions: list[tuple[str, str]] = field(default_factory=list)  # who decided what, and their comment
+
+    def said(self, *, is_shared: bool) -> list[str]:
+        """A share link shows no comments."""
+        return [f"{who}: {comment}" if comment and not is_shared else who for who, comment in self.decisions]
 
 
 def sections(run: Run) -> list[Section]:
@@ -47,4 +53,6 @@ def label(status_or_state: str) -> str:
 def verdict(run: Run) -> str:
     if run.state == State.CANCELLED or not run.status:
         return label(run.state)
+    if kinds.stale_passes([run]):
+        return label(STALE)
     return f"{label(run.status)} {run.remark}".strip()

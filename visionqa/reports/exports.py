@@ -36,14 +36,14 @@ FORMATS = {
 
 def _public_json(run: Run, _url: str) -> str:
     result = {key: value for key, value in kinds.result(run).items() if key != "cost_usd"}
-    return json.dumps(result | {"waiting": None}, indent=2)
+    return json.dumps(kinds.kind_of(run).for_guests(result) | {"waiting": None}, indent=2)
 
 
 # What a run cost and the state of the workers are the project's own business, and a PDF takes a turn of its browser.
 PUBLIC_FORMATS = {
     "html": replace(FORMATS["html"], render=lambda run, _: report.render(run, is_shared=True)),
     "md": replace(FORMATS["md"], render=partial(markdown.render, is_shared=True)),
-    "csv": FORMATS["csv"],
+    "csv": replace(FORMATS["csv"], render=lambda run, _: spreadsheet.render(run, is_shared=True)),
     "json": replace(FORMATS["json"], render=_public_json),
 }
 

@@ -24,7 +24,7 @@ def render(run: Run, url: str = "", *, is_shared: bool = False) -> str:
     if run.images_removed_at:
         blocks.append(f"Its screenshots were removed on {run.images_removed_at:%d %b %Y}, because of their age.")
     for section in digest.sections(run):
-        blocks += _section(section)
+        blocks += _section(section, is_shared)
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -49,9 +49,9 @@ def _fence(content: str, shortest: int) -> str:
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", content))])
 
 
-def _section(section: digest.Section) -> Iterator[str]:
+def _section(section: digest.Section, is_shared: bool) -> Iterator[str]:
     yield f"### {text(section.name)}" + (f": {text(section.verdict)}" if section.verdict else "")
-    yield from map(text, section.notes)
+    yield from map(text, section.notes + section.said(is_shared=is_shared))
     yield "\n".join(line for entry in section.entries for line in _entry(entry))
     for listing in section.listings:
         fence = _fence(listing.code, 3)

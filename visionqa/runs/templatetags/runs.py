@@ -1,6 +1,7 @@
 """Formatting that every kind of run shares."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django import template
@@ -12,12 +13,13 @@ from django.utils.safestring import mark_safe
 from django.utils.timesince import timesince
 
 from visionqa.engine.findings import Status
-from visionqa.runs import files
+from visionqa.runs import files, kinds
 from visionqa.runs.models import Run, State
 from visionqa.runs.spend import Spend
 
 register = template.Library()
 
+STALE = "stale"  # a pass that rested on something that has changed
 BADGES: dict[str, tuple[str, str]] = {
     Status.GOAL_NOT_MET: ("Goal not met", "bad"),
     Status.CRITICAL_DEFECT: ("Critical defect", "bad"),
@@ -25,6 +27,7 @@ BADGES: dict[str, tuple[str, str]] = {
     Status.ERROR: ("Could not check", "plain"),
     Status.NEEDS_REVIEW: ("Needs review", "info"),
     Status.PASS: ("Pass", "good"),
+    STALE: ("Out of date", "plain"),
     State.QUEUED: ("Queued", "busy"),
     State.RUNNING: ("Running", "busy"),
     State.FINISHED: ("Finished", "plain"),
@@ -41,9 +44,23 @@ def badge(status_or_state: str) -> str:
 
 @register.filter
 def run_badge(run: Run) -> str:
+    return with_badges([run])[0][1]
+
+
+@register.filter
+def with_badges(runs: Iterable[Run]) -> list[tuple[Run, str]]:
+    """For a list, in a few queries however long it is."""
+    runs = list(runs)
+    stale = kinds.stale_passes(runs)
+    return [(run, _run_badge(run, run.pk in stale)) for run in runs]
+
+
+def _run_badge(run: Run, is_stale: bool) -> str:
     """The verdict of a run that came to one, and otherwise its state."""
     if run.state == State.CANCELLED or not run.status:
         return badge(run.state)
+    if is_stale:
+        return format_html('{} <span class="count">passed before a change</span>', badge(STALE))
     return (
         format_html('{} <span class="count">{}</span>', badge(run.status), run.remark)
         if run.remark

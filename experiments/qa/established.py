@@ -1,0 +1,20 @@
+"""What a pass shows, in words. Claims are measured, and only a judge reads the request."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+NOT_JUDGED = "The request itself was not judged, since no model read it."
+
+
+def claim_in_words(claim: Mapping[str, Any]) -> str:
+    """From a claim as it is stored. A key with no wording here is given as it was written."""
+    given = {key: value for key, value in claim.items() if value not in (None, "", [], {})}
+    subject, checkpoint = given.pop("selector", ""), given.pop("checkpoint", "")
+    parts = [f"has {name}: {value}" for name, value in given.pop("style", {}).items()]
+    if "text" in given:
+        parts.append(f'says "{given.pop("text")}"')
+    if "visible" in given:
+        parts.append("is visible" if given.pop("visible") else "is not visible")
+    parts += [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in given.items()]
+    return " ".join(filter(None, [subject, ", ".join(parts), checkpoint and f"at {checkpoint}"]))
