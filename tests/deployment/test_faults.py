@@ -70,8 +70,10 @@ def test_a_run_outlives_its_browser(server, site, victim):
                     process.kill()
     (variation,) = server.result(run_id)["variations"]
     assert [each["status"] for each in variation["iterations"]] == ["PASS"]
-    assert "resumed" in kinds_of_events(server, run_id)
-    wait_until_gone(old)
+    # A tab that dies is tried again by itself, and so disturbs no other job.
+    assert ("resumed" in kinds_of_events(server, run_id)) == (victim != "renderer")
+    if victim != "renderer":
+        wait_until_gone(old)
 
 
 def test_a_frozen_browser_is_replaced_and_nothing_measured_in_it_counts(monkeypatch):

@@ -10,8 +10,9 @@ from visionqa.engine import blocklist
 from visionqa.engine.browser import engines
 from visionqa.engine.capture.control import Baseline, Control, Load
 from visionqa.engine.capture.control_arm import capture_baseline, control_course, learn_noise
-from visionqa.engine.capture.variation_arm import VariationHung, capture_scenes
+from visionqa.engine.capture.variation_arm import VariationKills, capture_scenes
 from visionqa.engine.checks.report import Report, run_checks
+from visionqa.engine.errors import Crashed
 from visionqa.engine.findings import Defect, DefectType, Placed
 from visionqa.engine.measure.artifacts import FirstView
 from visionqa.engine.measure.changes import list_changes
@@ -50,7 +51,7 @@ async def _capture_baselines(site: Site, injected: bool, previews: bool) -> list
     ]
     baselines = await _all(capture_baseline(site, load) for load in (loads if injected else live))
     # If no snippet was blocked, the page without one is the live page.
-    has_snippet = any(blocklist.matches(url, site.snippets) for load in loads for url in load.blocked)
+    has_snippet = any(blocklist.matches(url, site.snippets) for baseline in baselines for url in baseline.load.blocked)
     if injected and previews and has_snippet:
         baselines += await _all(capture_baseline(site, load) for load in live)
     if previews or site.early:
@@ -61,16 +62,19 @@ async def _capture_baselines(site: Site, injected: bool, previews: bool) -> list
 def inspect_variation(site: Site, control: Control, treatment: Treatment, cancelled: IsCancelled = None) -> Inspection:
     baselines = control.baselines_for(preview=treatment.is_preview)
     widest = max(baselines, key=lambda baseline: baseline.load.course.viewport.width)
+    deaths: list[Defect] = []
 
     async def attempt(baseline: Baseline) -> list[Scene]:
         try:
             return await capture_scenes(site, baseline, treatment, afterlife=baseline is widest)
-        except VariationHung:
+        except VariationKills as death:
+            deaths.append(_placed([_death(death)], baseline.view(0, baseline.checkpoints[0].capture))[0])
             return []
 
     journeys = list(zip(baselines, engines.run(_all(map(attempt, baselines)), cancelled), strict=True))
     complete = all(len(scenes) == len(baseline.checkpoints) for baseline, scenes in journeys)
     inspection = Inspection(complete=complete, broken=not complete, goal_confirmed=complete and bool(treatment.expect))
+    inspection.defects += deaths
     for _, of_page in groupby(journeys, key=lambda journey: journey[0].load.page_number):
         _add_page(inspection, list(of_page))
     if stalled := sorted({url for baseline in baselines for url in baseline.load.stalled}):
@@ -85,8 +89,6 @@ def inspect_variation(site: Site, control: Control, treatment: Treatment, cancel
 def _add_page(inspection: Inspection, journeys: list[tuple[Baseline, list[Scene]]]) -> None:
     reports = iter(run_checks([scene for _, scenes in journeys for scene in scenes]))
     for baseline, scenes in journeys:
-        if not scenes:
-            inspection.defects += _placed([_hang()], baseline.view(0, baseline.checkpoints[0].capture))
         told: set[object] = set()  # what is there from the start is not said again at each checkpoint
         for number, scene in enumerate(scenes):
             _add_view(inspection, baseline.view(number, scene.after), scene, next(reports), told)
@@ -135,13 +137,14 @@ def _without_query(url: str) -> str:
     return url.partition("?")[0]
 
 
-def _hang() -> Defect:
+def _death(death: VariationKills) -> Defect:
+    description = f"The page hangs: it answers in the control, and with the variation not for {SHORT_CALL_SECONDS} s."
+    if isinstance(death.__cause__, Crashed):
+        description = "The page crashes its tab on every load with the variation, and not in the control."
     return Defect(
         type=DefectType.TECHNICAL_ERROR,
         check="hang",
         element="hang",
-        description=(
-            f"The page hangs: it answers in the control, and with the variation not for {SHORT_CALL_SECONDS} s."
-        ),
+        description=description,
         suggested_fix="End the endless loop. To wait for an element, use `waitForElement` or a timer, never `while`.",
     )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 
 @dataclass
@@ -24,3 +25,13 @@ class Exchange:
     failure: str = ""  # such as "HTTP 404"
     finished: bool = False
     body: str = ""
+
+
+def shape(url: str) -> str:
+    """An address without the parts that change between loads, such as cache-busting numbers."""
+    parts = urlsplit(url)
+    return parts.netloc + masked(parts.path)
+
+
+def masked(text: str) -> str:
+    return re.sub(r"[0-9a-f]{8,}|\d{5,}", "#", text)

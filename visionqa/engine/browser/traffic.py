@@ -1,26 +1,14 @@
 """Watches a page's requests: which are still under way, and which failed."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 from visionqa.engine.browser.interface import Listener
 from visionqa.engine.browser.network import Request
-from visionqa.engine.observed import Exchange
+from visionqa.engine.observed import Exchange, shape
 
 ENDLESS_TYPES = {"Media", "EventSource", "WebSocket", "Ping", "Prefetch", "CSPViolationReport", "Other"}
-
-
-def shape(url: str) -> str:
-    """An address without the parts that change between loads, such as cache-busting numbers."""
-    parts = urlsplit(url)
-    return parts.netloc + masked(parts.path)
-
-
-def masked(text: str) -> str:
-    return re.sub(r"[0-9a-f]{8,}|\d{5,}", "#", text)
 
 
 class Traffic(Listener):

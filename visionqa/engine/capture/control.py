@@ -33,6 +33,7 @@ class Load(BaseModel):
     recording: Recording = Recording()
     stalled: set[str] = set()  # requests that never finished
     requested: set[str] = set()
+    outcomes: dict[str, str] = {}  # see same_page.py
     blocked: list[str] = []
     refusals: list[str] = []  # the address guard's, in words
     errors: set[str] = set()

@@ -6,12 +6,13 @@ from contextlib import asynccontextmanager
 
 from visionqa.engine.browser.options import Viewport
 from visionqa.engine.browser.replay import Replay
-from visionqa.engine.browser.traffic import shape
 from visionqa.engine.capture.control import Baseline, Checkpoint, Load
 from visionqa.engine.capture.journey import walk
+from visionqa.engine.capture.same_page import on_same_page, outcomes_of
 from visionqa.engine.capture.taking import add_backdrop, add_clicks, capture
 from visionqa.engine.capture.visit import MOST_WINDING_SECONDS, Course, Visit, visiting
 from visionqa.engine.measure.noise import read_signatures
+from visionqa.engine.observed import shape
 from visionqa.engine.trial import Site
 
 WATCH_MS = 4_000  # of the page's clock, for which both arms are watched once they are ready
@@ -19,40 +20,44 @@ LATEST_CONTENT_MS = 3_500  # what arrives later is not waited for before the var
 
 
 async def capture_baseline(site: Site, load: Load) -> Baseline:
-    """Fills `load` in."""
-    baseline = Baseline(load, [])
-    async with visiting(site, load.course, load.stalled) as visit:
+    return await on_same_page(site, load.course, set(), None, lambda visit: _capture(visit, load.model_copy(deep=True)))
 
-        async def take(name: str) -> None:
-            signatures = read_signatures(await visit.probe.signatures())
-            await visit.hold_still()
-            load.stalled = load.stalled | visit.traffic.unanswered
-            load.seconds = load.seconds or visit.seconds
-            taken = await capture(visit.probe)
-            await add_backdrop(visit.probe, taken, taken.page.nodes)
-            await add_clicks(visit.probe, taken)
-            baseline.checkpoints.append(Checkpoint(name, taken, signatures))
 
-        async def tag() -> None:
-            await visit.probe.tag()
+async def _capture(visit: Visit, load: Load) -> Baseline:
+    site, baseline = visit.site, Baseline(load, [])
 
-        # Steps change what the server holds for a visitor, so then each arm must be a visitor of its own.
-        visit.tab.interceptor.recording = None if site.steps or load.course.live else load.recording
-        await _settle(visit, load)
-        load.redirects = visit.redirects
-        load.layout_shift = await visit.probe.painted() if site.early else 0
-        await take("")
-        await walk(visit, tag, take)
-        load.requested = {shape(exchange.url) for exchange in visit.traffic.exchanges}
-        load.errors = {error.shape for error in visit.errors}
-        load.blocked, load.refusals = visit.tab.blocked, visit.tab.refusals
-        load.events = await visit.events()
+    async def take(name: str) -> None:
+        signatures = read_signatures(await visit.probe.signatures())
+        await visit.hold_still()
+        load.stalled = load.stalled | visit.traffic.unanswered
+        load.seconds = load.seconds or visit.seconds
+        taken = await capture(visit.probe)
+        await add_backdrop(visit.probe, taken, taken.page.nodes)
+        await add_clicks(visit.probe, taken)
+        baseline.checkpoints.append(Checkpoint(name, taken, signatures))
+
+    async def tag() -> None:
+        await visit.probe.tag()
+
+    # Steps change what the server holds for a visitor, so then each arm must be a visitor of its own.
+    visit.tab.interceptor.recording = None if site.steps or load.course.live else load.recording
+    await _settle(visit, load)
+    load.redirects = visit.redirects
+    load.layout_shift = await visit.probe.painted() if site.early else 0
+    await take("")
+    await walk(visit, tag, take)
+    load.requested = {shape(exchange.url) for exchange in visit.traffic.exchanges}
+    load.errors = {error.shape for error in visit.errors}
+    load.blocked, load.refusals = visit.tab.blocked, visit.tab.refusals
+    load.events = await visit.events()
+    load.outcomes = outcomes_of(visit)
     return baseline
 
 
 async def learn_noise(site: Site, load: Load, *, replayed: bool) -> None:
     """A variation that is there from the start gives no second look at the plain page, so that takes its own load."""
-    async with visiting(site, load.course, load.stalled) as visit:
+
+    async def look(visit: Visit) -> None:
         visit.tab.interceptor.replay = Replay(load.recording) if replayed else None
         await visit.start()
         await get_ready(visit, load)
@@ -61,6 +66,8 @@ async def learn_noise(site: Site, load: Load, *, replayed: bool) -> None:
         load.again = read_signatures(await visit.probe.signatures())
         load.requested |= {shape(exchange.url) for exchange in visit.traffic.exchanges}
         load.errors |= {error.shape for error in visit.errors}
+
+    await on_same_page(site, load.course, load.stalled, load.outcomes, look)
 
 
 @asynccontextmanager

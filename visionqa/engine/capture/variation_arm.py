@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from visionqa.engine.browser.interface import Ability
 from visionqa.engine.browser.network import Stop
 from visionqa.engine.browser.replay import Replay
-from visionqa.engine.browser.traffic import shape
 from visionqa.engine.capture.control import Baseline
 from visionqa.engine.capture.control_arm import WATCH_MS, get_ready
 from visionqa.engine.capture.delivery import Delivery, EarlyInjection, SettledInjection, delivery_for
 from visionqa.engine.capture.filmstrip import Filmstrip
 from visionqa.engine.capture.journey import StepFailed, walk
+from visionqa.engine.capture.same_page import on_same_page, request_name
 from visionqa.engine.capture.taking import add_backdrop, add_clicks, add_covers, capture
-from visionqa.engine.capture.visit import FIRST_MS, Visit, visiting
-from visionqa.engine.errors import Hung, Navigated
+from visionqa.engine.capture.visit import FIRST_MS, Visit
+from visionqa.engine.errors import Crashed, Hung, Navigated
 from visionqa.engine.limits import MOST_CLAIMED_ELEMENTS
 from visionqa.engine.measure.artifacts import (
     Afterlife,
@@ -33,24 +33,45 @@ from visionqa.engine.measure.artifacts import (
 from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.noise import Signatures, read_signatures
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.observed import PageError
+from visionqa.engine.observed import Exchange, PageError, shape
 from visionqa.engine.trial import Frame, Site, Treatment
 
 
-class VariationHung(Exception):
-    """The page answered in the control, and does not with the variation."""
+class VariationKills(Exception):
+    """The page works in the control, and with the variation hangs or crashes, as `__cause__` says."""
 
 
 async def capture_scenes(site: Site, baseline: Baseline, treatment: Treatment, *, afterlife: bool) -> list[Scene]:
     """One for each checkpoint that was reached."""
     delivery = delivery_for(site, treatment)
-    scenes = await _Arm(baseline, delivery).capture(afterlife)
+    scenes = await _capture(baseline, delivery, afterlife)
     if (vanished := scenes[0][Afterlife].vanished_at_ms) is not None:
         # The code takes its own elements away again, as a toast does. They are checked while they show.
         delivery.hold_from_ms = vanished
-        scenes = await _Arm(baseline, delivery).capture(afterlife)
+        scenes = await _capture(baseline, delivery, afterlife)
         scenes[0][Afterlife].vanished_at_ms = vanished
     return scenes
+
+
+async def _capture(baseline: Baseline, delivery: Delivery, afterlife: bool) -> list[Scene]:
+    load = baseline.load
+    arms: list[_Arm] = []
+
+    async def work(visit: Visit) -> list[Scene]:
+        arms.append(_Arm(visit, baseline, delivery))
+        try:
+            return await arms[-1].capture(afterlife)
+        except Hung as error:
+            if arms[-1].has_variation:
+                raise VariationKills from error
+            raise
+
+    try:
+        return await on_same_page(delivery.site, delivery.course(load.course), load.stalled, load.outcomes, work)
+    except Crashed as error:
+        if all(arm.has_variation for arm in arms):
+            raise VariationKills from error
+        raise
 
 
 @dataclass
@@ -66,10 +87,8 @@ class _Document:
 
 
 class _Arm:
-    visit: Visit
-
-    def __init__(self, baseline: Baseline, delivery: Delivery) -> None:
-        self.baseline, self.load, self.delivery = baseline, baseline.load, delivery
+    def __init__(self, visit: Visit, baseline: Baseline, delivery: Delivery) -> None:
+        self.visit, self.baseline, self.load, self.delivery = visit, baseline, baseline.load, delivery
         self.site, self.treatment = delivery.site, delivery.treatment
         self.scenes: list[Scene] = []
         self.known_errors, self.known_requests = set(self.load.errors), set(self.load.requested)
@@ -77,18 +96,16 @@ class _Arm:
         self.plain: list[Signatures] = []  # of this load, before the variation
         self.document = _Document()
 
+    @property
+    def has_variation(self) -> bool:
+        return bool(self.plain) or self.delivery.before_the_page
+
     async def capture(self, afterlife: bool) -> list[Scene]:
-        async with visiting(self.site, self.delivery.course(self.load.course), self.load.stalled) as self.visit:
-            try:
-                await self._first_view()
-                await self._steps()
-            except Hung as error:
-                if self.plain or self.delivery.before_the_page:
-                    raise VariationHung from error
-                raise
-            if afterlife and isinstance(self.delivery, SettledInjection) and not self.document.navigated_to:
-                with suppress(Hung, Navigated):
-                    await self._try_afterlife(self.delivery, self.scenes[-1][Afterlife])
+        await self._first_view()
+        await self._steps()
+        if afterlife and isinstance(self.delivery, SettledInjection) and not self.document.navigated_to:
+            with suppress(Hung, Navigated):
+                await self._try_afterlife(self.delivery, self.scenes[-1][Afterlife])
         return self.scenes
 
     async def _first_view(self) -> None:
@@ -145,6 +162,10 @@ class _Arm:
         visit.renew_patience()
         await self.delivery.deliver(visit)
 
+    def _is_news(self, exchange: Exchange) -> bool:
+        fails_anew = bool(exchange.failure) and self.load.outcomes.get(request_name(exchange)) == ""
+        return shape(exchange.url) not in self.known_requests or (fails_anew and exchange.method != "GET")
+
     def _new_errors(self) -> list[PageError]:
         fresh, self.errors_told = self.visit.errors[self.errors_told :], len(self.visit.errors)
         return [error for error in fresh if error.line or error.shape not in self.known_errors]
@@ -164,7 +185,7 @@ class _Arm:
             ]
             claimed_before = await probe.claimed_in_skeleton(claims, skeleton)
         document, tab = self.document, visit.tab
-        requests = [one for one in visit.traffic.exchanges if shape(one.url) not in self.known_requests]
+        requests = list(filter(self._is_news, visit.traffic.exchanges))
         # Each artifact takes its own keys from the page's report.
         artifacts: list[Artifact] = [
             ControlView(control.capture, self._samples(), document.by_identity),

@@ -14,12 +14,11 @@ from visionqa.engine.browser.interface import Ability, Listener, Thrown
 from visionqa.engine.browser.network import Request, Stop, may_pass
 from visionqa.engine.browser.options import Viewport
 from visionqa.engine.browser.tab import Tab, open_tab
-from visionqa.engine.browser.traffic import shape
 from visionqa.engine.capture import manners
 from visionqa.engine.capture.taking import refuse_huge_page
 from visionqa.engine.errors import BrowserError, Declined, Navigated
 from visionqa.engine.measure.tracking import count_events
-from visionqa.engine.observed import PageError
+from visionqa.engine.observed import PageError, shape
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS, Probe
 from visionqa.engine.trial import Site
 
@@ -67,6 +66,7 @@ class Visit(Listener):
         self.redirects = -1  # documents that it has arrived at, after the first
         self.patient = True  # a page may be busy for long as it loads, unless that could be the variation's doing
         self.hovering = False  # a step has put the pointer on something that must stay open
+        self.has_opened = False
         self._pushes: list[str] = []
         self._still = False
         self._opened_at = time.monotonic()
@@ -112,7 +112,7 @@ class Visit(Listener):
         if on_open:
             await on_open()
         await self.open(self.course.url)
-        self._opened_at = time.monotonic()
+        self.has_opened, self._opened_at = self.traffic.status < 400, time.monotonic()
 
     @property
     def seconds(self) -> float:

@@ -1,4 +1,4 @@
-"""Requests that only the variation makes, and that fail."""
+"""Requests that fail only with the variation."""
 
 from urllib.parse import urlsplit
 
@@ -30,5 +30,5 @@ def find(scene: Scene) -> Findings:
                 )
         elif exchange.failure and (is_own or is_named):
             user = next((node for node in scene.nodes if url in node.style["background-image"]), None)
-            description = f"The request for {url} failed ({exchange.failure}); the control makes no such request."
+            description = f"The request for {url} failed ({exchange.failure}); none like it fails in the control."
             yield Fault(user, description, f"Correct the address {url}, or publish the file there.", breaks=True)

@@ -7,9 +7,8 @@ from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from visionqa.engine import blocklist
-from visionqa.engine.browser.traffic import shape
 from visionqa.engine.characters import read_json, without_halves
-from visionqa.engine.observed import Exchange
+from visionqa.engine.observed import Exchange, shape
 
 EVENT_KEYS = ("en", "ev", "ea", "e_a", "event", "event_name", "event_type", "pev2", "name", "n", "t", "type")
 # These go by time, scrolling or the test itself, so they differ between any two visits.

@@ -3,6 +3,7 @@ import { clock } from "../clock/timers.js";
 import { CONTROLS, descendants, isVisible, OPAQUE, ownText, queryDeep } from "../core/dom.js";
 import { nextTask, realNow } from "../core/tasks.js";
 import { mutationCount } from "./authorship.js";
+import { workersStarted } from "./workers.js";
 import { advance, requestsStarted, SLICE_MS } from "./winding.js";
 
 export const STEP_MS = 250;
@@ -40,6 +41,7 @@ export async function advanceUntilGrown(until) {
 /** @param {boolean} untilIdle */
 export async function progress(untilIdle) {
   document.documentElement?.getBoundingClientRect(); // laying the page out is what requests its fonts and backgrounds
+  await workersStarted();
   if (untilIdle && typeof requestIdleCallback === "function")
     await new Promise((idle) => requestIdleCallback(idle, { timeout: 200 }));
   else await nextTask();

@@ -9,6 +9,7 @@ import { scrollTo, tidy, watchReveals } from "./reveal.js";
 import { reportPushes } from "./tracking.js";
 import { applyCss, atStart, execution, supports } from "./variation.js";
 import { advance, freeze, runOwnTimeouts, takeOverClock, thaw } from "./winding.js";
+import { watchWorkers } from "./workers.js";
 
 /** @typedef {{ date: number, early: boolean, seed: number }} ExperimentSettings */
 
@@ -19,6 +20,7 @@ export function watchExperiment({ date, early, seed }) {
   takeOverChance(seed);
   takeOverClock(date);
   watchReveals();
+  watchWorkers();
   if (early) watchPainting();
   window.addEventListener("beforeunload", reportPushes);
   keepQuietOnLeaving();
