@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from visionqa import api, views
+from visionqa import api, leaving, views
 from visionqa.runs.views import status_page
 
 handler404 = api.not_found
@@ -12,6 +12,8 @@ urlpatterns = [
     path("status/", status_page, name="status"),
     path("api/v1/", api.urls()),
     path("", include("visionqa.projects.urls")),
+    path("projects/<int:project_id>/leave/", leaving.leave, name="leave"),
+    path("projects/<int:project_id>/members/<int:member_id>/remove/", leaving.remove, name="remove-member"),
     path("runs/", include("visionqa.runs.urls")),
     path("defects/", include("visionqa.defects.urls")),
     path("", include("visionqa.reports.urls")),

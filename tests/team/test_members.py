@@ -6,8 +6,12 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
+from tests.history.support import check, defect, iteration
+from tests.web.conftest import experiment  # noqa: F401
+from visionqa.defects.models import TrackedDefect
 from visionqa.projects import access, accounts, team
 from visionqa.projects.models import Invitation, Role
+from visionqa.reports import shares
 
 PASSWORD = "green teapot 42"
 SIGN_UP = {"username": "ana", "password1": PASSWORD, "password2": PASSWORD}
@@ -36,9 +40,28 @@ def test_an_invitation_expires(link):
     assert Client().post(link, SIGN_UP).status_code == 404
 
 
-def test_an_invitation_never_lowers_a_role(link, signed_in, project):
+def test_an_owner_who_tries_an_invitation_does_not_spend_it(link, signed_in, project):
+    assert "still unused" in signed_in.get(link).text
     signed_in.post(link)
     assert project.memberships.get().role == Role.OWNER
+    assert "You have joined Shop" in Client().post(link, SIGN_UP, follow=True).text
+
+
+@pytest.mark.parametrize("revokes", [True, False])
+def test_removing_a_member_first_names_what_they_hold(signed_in, project, owner, experiment, revokes):  # noqa: F811
+    member = project.memberships.create(user=User.objects.create_user("ben"), role=Role.EDITOR)
+    run = check(experiment, iteration(defect()))
+    TrackedDefect.objects.update(assignee=member.user)
+    shares.create(run, member.user, label="For Acme")
+    shares.create(run, owner, label="For Bolt")
+    shares.revoke(shares.create(run, member.user, label="For Cork"))
+    url = f"/projects/{project.pk}/members/{member.pk}/remove/"
+    page = signed_in.get(url).text
+    assert [each in page for each in ("too faint", "For Acme", "For Bolt", "For Cork")] == [True, True, False, False]
+    assert project.memberships.count() == 2
+    signed_in.post(url, {"revoke_links": "on"} if revokes else {})
+    assert project.memberships.count() == 1
+    assert {each.label for each in shares.active()} == ({"For Bolt"} if revokes else {"For Acme", "For Bolt"})
 
 
 def test_a_removed_owner_cannot_come_back_by_their_own_invitation(link, project, owner):

@@ -38,10 +38,14 @@ def remove(membership: Membership) -> None:
     membership.delete()
 
 
+def require_another_owner(membership: Membership) -> None:
+    if not membership.project.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
+        raise ValidationError("A project needs an owner. Make someone else an owner first.")
+
+
 def _give_up_ownership(membership: Membership) -> None:
     project = Project.objects.select_for_update().get(pk=membership.project_id)  # two owners may leave at once
-    if not project.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
-        raise ValidationError("A project needs an owner. Make someone else an owner first.")
+    require_another_owner(membership)
     project.invitations.filter(created_by=membership.user_id).delete()  # or they could let themselves back in
 
 
@@ -60,6 +64,11 @@ def open_invitations() -> QuerySet[Invitation]:
 
 def find_invitation(token: str) -> Invitation | None:
     return open_invitations().filter(digest=digest(token)).select_related("project").first()
+
+
+def adds_nothing(invitation: Invitation, user: User) -> bool:
+    """As for the owner who tries the link before sending it."""
+    return user.memberships.filter(project=invitation.project, role__gte=invitation.role).exists()
 
 
 @transaction.atomic

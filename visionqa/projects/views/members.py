@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from visionqa.projects import access, accounts, team
 from visionqa.projects.links import absolute_url
-from visionqa.projects.models import Membership, Role
+from visionqa.projects.models import Role
 from visionqa.projects.settings_forms import InvitationForm, RoleForm, SignUpForm
 from visionqa.projects.views.common import posted, settings_page
 
@@ -38,7 +38,8 @@ def members(request: HttpRequest, project_id: int) -> HttpResponse:
 
 @require_POST
 def set_role(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
-    member, form = _member(request, project_id, member_id), RoleForm(request.POST)
+    member = get_object_or_404(access.project(request.user, project_id, Role.OWNER).memberships, pk=member_id)
+    form = RoleForm(request.POST)
     try:
         if not form.is_valid():
             raise ValidationError("Choose one of the three roles.")
@@ -47,16 +48,6 @@ def set_role(request: HttpRequest, project_id: int, member_id: int) -> HttpRespo
     except ValidationError as error:
         messages.error(request, error.message)
     return redirect("projects:members", project_id)
-
-
-@require_POST
-def remove(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
-    return _remove(request, _member(request, project_id, member_id))
-
-
-@require_POST
-def leave(request: HttpRequest, project_id: int) -> HttpResponse:
-    return _remove(request, access.project(request.user, project_id).memberships.get(user=access.user_of(request)))
 
 
 @require_POST
@@ -72,7 +63,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     """Only a POST uses the invitation up, since chat apps open links to preview them."""
     invitation = team.find_invitation(token)
     form = SignUpForm(posted(request))
-    if invitation and request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
+    has_it = invitation and request.user.is_authenticated and team.adds_nothing(invitation, request.user)
+    if invitation and not has_it and request.method == "POST" and (request.user.is_authenticated or form.is_valid()):
         user = request.user if request.user.is_authenticated else form.save(commit=False)
         try:
             team.accept(invitation, user)
@@ -82,21 +74,5 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             login(request, user, backend=accounts.BACKEND)
             messages.success(request, f"You have joined {invitation.project}.")
             return redirect("home")
-    context = {"invitation": invitation, "form": form}
+    context = {"invitation": invitation, "form": form, "has_it": has_it}
     return render(request, "projects/join.html", context, status=200 if invitation else 404)
-
-
-def _member(request: HttpRequest, project_id: int, member_id: int) -> Membership:
-    return get_object_or_404(access.project(request.user, project_id, Role.OWNER).memberships, pk=member_id)
-
-
-def _remove(request: HttpRequest, member: Membership) -> HttpResponse:
-    try:
-        team.remove(member)
-    except ValidationError as error:
-        messages.error(request, error.message)
-    else:
-        messages.success(request, f"{member.user} is no longer in {member.project}.")
-        if member.user == request.user:
-            return redirect("home")
-    return redirect("projects:members", member.project_id)
