@@ -7,11 +7,12 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from experiments import services
+from experiments import conflicts, services
 from experiments.credentials import Tell, origin
 from experiments.fields import ExperimentAccessForm, ExperimentForm, VariationForm, source
 from experiments.models import Experiment
 from experiments.spec import ExperimentSpec, Problem, SpecError, limits, parse_text, parse_values
+from experiments.spec.reading import sent_text
 from visionqa.engine.browser.values import read_url, read_viewport, viewport_text
 from visionqa.projects.models import Project
 from visionqa.projects.sealed import Sealed, UnreadableSecret
@@ -27,6 +28,14 @@ class ExperimentEditor:
     def __init__(self, experiment: Experiment, projects: QuerySet[Project], data: QueryDict | None = None) -> None:
         self.experiment = experiment
         self._rows = {row.pk: row for row in experiment.current_variations} if experiment.pk else {}
+        self.changes: list[conflicts.Change] = []  # by others, since the form was opened
+        self.opened = ""
+        if self._rows:
+            shown = self._shown()
+            self.opened = conflicts.mark(shown)
+            if data is not None:
+                data = data.copy()
+                self.changes = conflicts.merge(data, data.get("opened", ""), shown)
         self.form = ExperimentForm(data, initial=_initial(experiment))
         self.access = ExperimentAccessForm(data, prefix="access")
         initial = [{**row.values(), "id": row.pk} for row in self._rows.values()] if data is None else None
@@ -35,9 +44,9 @@ class ExperimentEditor:
             self.form.fields["project"] = forms.ModelChoiceField(projects, empty_label=None)
 
     def save(self, tell: Tell) -> Experiment | None:
-        """None if there are errors, which are then on the forms."""
+        """None if there are errors, which are then on the forms, or `changes` that the user has yet to see."""
         spec = self._read(is_draft=False)
-        if spec is None:
+        if spec is None or self.changes:
             return None
         return services.save(self.experiment, spec, [form.cleaned_data["id"] for form in self._kept()], tell=tell)
 
@@ -49,6 +58,10 @@ class ExperimentEditor:
     def errors(self) -> list[str]:
         every = (self.form, self.access, *self.variations)
         return [str(message) for form in every for messages in form.errors.values() for message in messages]
+
+    def _shown(self) -> conflicts.Shown:
+        variations = {str(pk): VariationForm(initial={**row.values(), "id": pk}) for pk, row in self._rows.items()}
+        return {conflicts.EXPERIMENT: ExperimentForm(initial=_initial(self.experiment)), **variations}
 
     def _kept(self) -> list[VariationForm]:
         return [form for form in self.variations if form.has_changed() and not form.cleaned_data.get("DELETE")]
@@ -127,13 +140,17 @@ def _initial(experiment: Experiment) -> dict[str, Any]:
         "name": experiment.name,
         "url": experiment.url,
         "viewports": ", ".join(viewport_text(read_viewport(each)) for each in options["viewports"]),
-        **{name: "\n".join(options[name]) for name in ("ignore", "urls", "analytics_urls", "snippet_urls")},
+        **{
+            name: "\n".join(each.replace("\n", " ") for each in options[name])
+            for name in ("ignore", "urls", "analytics_urls", "snippet_urls")
+        },
     }
 
 
 class ImportForm(forms.Form):
     file = forms.FileField(label="Experiment file", help_text="YAML or JSON", required=False)
     text = source("Or paste it", "yaml")
+    copied_from = forms.CharField(required=False, widget=forms.HiddenInput)  # the file whose text is in `text`
     replace = forms.BooleanField(label="Replace the experiment of the same name, and keep its history", required=False)
 
     def save(self, project: Project, tell: Tell) -> Experiment | None:
@@ -142,9 +159,13 @@ class ImportForm(forms.Form):
             return None
         file, pasted = self.cleaned_data["file"], self.cleaned_data["text"]
         try:
-            if bool(file) == bool(pasted):
+            if not (file or pasted) or (file and pasted and not self.cleaned_data["copied_from"]):
                 raise SpecError(Problem((), "Either choose a file or paste one"))
-            spec = parse_text(file.read(limits.FILE_BYTES + 1) if file else self.data["text"])
+            if file:
+                # A page cannot choose a file, so after an error its text comes back in the editor.
+                text = sent_text(file.read(limits.FILE_BYTES + 1))
+                self.data = {"text": text, "copied_from": file.name, "replace": self.cleaned_data["replace"]}
+            spec = parse_text(self.data["text"])
             return services.import_spec(project, spec, replace=self.cleaned_data["replace"], tell=tell)
         except SpecError as error:
             self.add_error(None, forms.ValidationError([str(problem) for problem in error.problems]))

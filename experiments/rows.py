@@ -17,14 +17,14 @@ class RowsWidget(forms.Widget):
 
     def __init__(self, noun: str, parts: tuple[str, ...], **context: Any) -> None:
         super().__init__()
-        self._parts = parts
+        self.parts = parts
         self._context = {"noun": noun, "row_template": f"experiments/{noun}.html", **context}
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[dict[str, str]] | None:
-        typed = zip_longest(*(data.getlist(f"{name}-{part}") for part in self._parts), fillvalue="")
-        rows = [dict(zip(self._parts, row, strict=True)) for row in typed]
+        typed = zip_longest(*(data.getlist(f"{name}-{part}") for part in self.parts), fillvalue="")
+        rows = [{part: text.replace("\r\n", "\n") for part, text in zip(self.parts, row, strict=True)} for row in typed]
         # A step's action is always chosen, so it alone does not make a row.
-        return [row for row in rows if any(row[part].strip() for part in self._parts if part != "action")] or None
+        return [row for row in rows if any(row[part].strip() for part in self.parts if part != "action")] or None
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         return render_to_string("experiments/rows.html", {"name": name, "rows": value, **self._context})
@@ -39,4 +39,4 @@ class StepsField(forms.Field):
 
 def _step(action: str, target: str, text: str) -> dict[str, str]:
     """The text's box is hidden for other actions, but is still sent."""
-    return {"action": action, "target": target.strip(), "text": text.replace("\r\n", "\n") if action == "type" else ""}
+    return {"action": action, "target": target.strip(), "text": text if action == "type" else ""}

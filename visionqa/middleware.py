@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.template.loader import render_to_string
+from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from visionqa.projects import rates
+from visionqa.projects.refusals import refusal
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -45,9 +45,3 @@ class Limits(MiddlewareMixin):
         response = refusal(request, 429, "Too many requests", str(error))
         response["Retry-After"] = error.retry_after
         return response
-
-
-def refusal(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": detail}, status=status)
-    return HttpResponse(render_to_string("refused.html", {"title": title, "detail": detail}), status=status)

@@ -46,6 +46,7 @@ ALLOWED_TARGETS = env.str("VISIONQA_ALLOWED_TARGETS", "")
 # Cookies are shared by all ports of a host, and the site under test is often a Django app on localhost too.
 SESSION_COOKIE_NAME = "visionqa_session"
 CSRF_COOKIE_NAME = "visionqa_csrf"
+CSRF_FAILURE_VIEW = "visionqa.projects.refusals.stale_form"
 
 # Apps that only pages need. Commands that serve no page leave them out, to start sooner.
 PAGE_APPS = ["django.contrib.messages", "django.contrib.staticfiles", "axes", "django_ace", "ninja"]
@@ -66,11 +67,12 @@ MIDDLEWARE = [
     "visionqa.middleware.content_security_policy",
     "servestatic.middleware.ServeStaticMiddleware",
     "visionqa.middleware.Limits",
+    "visionqa.projects.once.act_once",  # outside those that set cookies
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "visionqa.projects.refusals.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",

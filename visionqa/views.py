@@ -11,9 +11,9 @@ from django.shortcuts import render
 
 from experiments import decisions, readiness, sign_off, verdicts
 from experiments.models import Experiment
-from visionqa.middleware import refusal
 from visionqa.projects import access
 from visionqa.projects.models import Role
+from visionqa.projects.refusals import refusal
 from visionqa.runs import spend
 from visionqa.runs.models import OPEN, Run
 from visionqa.runs.work import DATABASE_FAULTS

@@ -22,11 +22,15 @@ def parse_values(values: Any) -> ExperimentSpec:
 
 def parse_text(text: str | bytes) -> ExperimentSpec:
     """From YAML or JSON that someone sent. Reads no file and no environment variable."""
-    if len(text) > limits.FILE_BYTES:
-        raise SpecError(Problem((), f"The file is larger than the limit of {limits.FILE_BYTES:,} bytes"))
-    values = read_document(_decode(text, "The file", ()) if isinstance(text, bytes) else text.lstrip("\ufeff"))
+    values = read_document(sent_text(text))
     _fill_secrets(values, _refuse_variable)
     return _validate(values)
+
+
+def sent_text(text: str | bytes) -> str:
+    if len(text) > limits.FILE_BYTES:
+        raise SpecError(Problem((), f"The file is larger than the limit of {limits.FILE_BYTES:,} bytes"))
+    return _decode(text, "The file", ()) if isinstance(text, bytes) else text.lstrip("\ufeff")
 
 
 def load_file(path: Path) -> ExperimentSpec:

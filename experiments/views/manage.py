@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -71,10 +72,16 @@ def detail(request: HttpRequest, experiment_id: int) -> HttpResponse:
     return render(request, "experiments/detail.html", context)
 
 
+@never_cache  # Back must show what is stored now
 def edit(request: HttpRequest, experiment_id: int | None = None) -> HttpResponse:
-    editor = _editor(request, experiment_id)
-    if request.method != "POST" or not editor.save(partial(messages.warning, request)):
-        return render(request, "experiments/form.html", {"editor": editor, "experiment": editor.experiment})
+    if request.method != "POST":
+        return _form(request, _editor(request, experiment_id))
+    with transaction.atomic():  # so that nothing changes between looking for a conflict and saving
+        Experiment.objects.select_for_update().filter(pk=experiment_id or 0).first()
+        editor = _editor(request, experiment_id)
+        is_saved = editor.save(partial(messages.warning, request))
+    if not is_saved:
+        return _form(request, editor)
     if "run" in request.POST:
         return _start(request, editor.experiment)
     messages.success(request, "Saved.")
@@ -150,6 +157,10 @@ def _editor(request: HttpRequest, experiment_id: int | None) -> ExperimentEditor
         experiment = search.experiment(request.user, experiment_id, Role.EDITOR)
     data = request.POST if request.method == "POST" else None
     return ExperimentEditor(experiment, access.projects(request.user, Role.EDITOR), data)
+
+
+def _form(request: HttpRequest, editor: ExperimentEditor) -> HttpResponse:
+    return render(request, "experiments/form.html", {"editor": editor, "experiment": editor.experiment})
 
 
 def _start(request: HttpRequest, experiment: Experiment) -> HttpResponse:

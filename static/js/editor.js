@@ -26,7 +26,14 @@ function mount(textarea) {
     useWorker: language === "javascript", // Ace's CSS checker takes today's CSS for errors
   });
   editor.renderer.setScrollMargin(6, 6);
-  editor.session.on("change", () => (textarea.value = editor.getValue()));
+  editor.session.on("change", () => {
+    textarea.value = editor.getValue();
+    textarea.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  // What is shown is what Save sends, also when a draft or the browser has filled the form.
+  for (const type of ["restored", "pageshow"]) {
+    addEventListener(type, () => textarea.value !== editor.getValue() && editor.session.setValue(textarea.value));
+  }
   // The label now belongs to the editor.
   editor.textInput.getElement().id = textarea.id;
   textarea.removeAttribute("id");
@@ -35,4 +42,4 @@ function mount(textarea) {
 const mountAll = () => document.querySelectorAll("textarea[data-language]:not([hidden])").forEach(mount);
 
 mountAll();
-document.addEventListener("formadded", mountAll);
+for (const type of ["formadded", "restored"]) document.addEventListener(type, mountAll);

@@ -3,10 +3,21 @@
 for (const formset of document.querySelectorAll("[data-formset]")) {
   const total = document.querySelector(`[name="${formset.dataset.formset}-TOTAL_FORMS"]`);
   const template = formset.querySelector(":scope > template");
+  const forms = () => formset.querySelectorAll("[data-form]");
+  const add = () => template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll("__prefix__", total.value++));
+
+  document.addEventListener("restoring", ({ detail: values }) => {
+    for (const form of forms()) form.remove();
+    total.value = 0;
+    while (Number(total.value) < Number(values[total.name])) add();
+  });
+  document.addEventListener("restored", () => {
+    for (const form of forms()) form.hidden = Boolean(form.querySelector('[name$="-DELETE"]').value);
+  });
 
   formset.addEventListener("click", ({ target }) => {
     if (target.matches("[data-add]")) {
-      template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll("__prefix__", total.value++));
+      add();
       template.previousElementSibling.querySelector("input[type=text]").focus();
       formset.dispatchEvent(new Event("formadded", { bubbles: true }));
     } else if (target.matches("[data-remove]")) {

@@ -22,8 +22,12 @@ button.addEventListener("click", async () => {
   button.disabled = true;
   output.hidden = false;
   output.replaceChildren(notice("busy", "Asking for a preview"));
+  const body = new FormData(button.form);
+  // Asking again is meant, so the request lacks what would make it a repeat.
+  const headers = { "X-CSRFToken": body.get("csrfmiddlewaretoken") };
+  for (const name of ["csrfmiddlewaretoken", "showing"]) body.delete(name);
   try {
-    await show(await fetch(button.dataset.preview, { method: "POST", body: new FormData(button.form) }));
+    await show(await fetch(button.dataset.preview, { method: "POST", headers, body }));
   } catch (error) {
     output.replaceChildren(notice("bad", `The preview failed: ${error.message}. What you typed is still here.`));
   }

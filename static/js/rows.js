@@ -15,7 +15,7 @@ function describeSteps() {
   const names = [];
   for (const step of document.querySelectorAll(".step")) {
     const action = step.querySelector("select").value;
-    const input = step.querySelector(".target input");
+    const input = step.querySelector(".target [name]");
     [step.querySelector(".target span").textContent, input.placeholder] = TARGETS[action];
     if (action === "checkpoint") names.push(input.value);
   }
@@ -41,5 +41,13 @@ document.addEventListener("click", ({ target }) => {
   }
   describeSteps();
 });
-document.addEventListener("change", describeSteps);
+document.addEventListener("restoring", ({ detail: values }) => {
+  for (const list of document.querySelectorAll("[data-rows]")) {
+    const blank = list.querySelector("template");
+    for (const row of list.querySelectorAll("[data-row]")) row.remove();
+    const rows = values[blank.content.querySelector("[name]").name] ?? [];
+    blank.before(...rows.map(() => blank.content.cloneNode(true)));
+  }
+});
+for (const type of ["change", "restored"]) document.addEventListener(type, describeSteps);
 describeSteps();

@@ -17,6 +17,10 @@ provider.addEventListener("change", () => {
   fields.forEach((field, index) => (field.value = typed.get(shown)?.[index] ?? ""));
   showDefaults();
 });
+addEventListener("restored", () => {
+  shown = provider.value;
+  showDefaults();
+});
 showDefaults();
 
 addEventListener("submit", ({ submitter }) => {

@@ -34,7 +34,7 @@ def as_shown(experiment):
     for name in [name for name in data if name.endswith(("-expect", "steps"))]:
         rows = data.pop(name)
         data |= {f"{name}-{part}": [row[part] for row in rows] for part in (STEP_PARTS if name == "steps" else PARTS)}
-    return data
+    return data | {"opened": editor.opened}
 
 
 def test_the_form_has_a_field_for_every_option():

@@ -4,19 +4,21 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiments.models import Preview
-from visionqa.projects.models import Invitation, SignInLink
+from visionqa.projects.models import Invitation, SignInLink, Submission
 from visionqa.reports.models import Delivery
 from visionqa.runs.files import SCRATCH
 from visionqa.runs.folder import DRAFTS
 from visionqa.runs.models import OPEN, Run
 
 DELIVERIES_FOR = timedelta(days=30)
+SESSIONS_LAST = timedelta(seconds=settings.SESSION_COOKIE_AGE)
 ABANDONED_AFTER = timedelta(days=1)
 
 
@@ -27,6 +29,7 @@ def rows() -> dict[str, QuerySet[Any]]:
         "expired sessions": Session.objects.filter(expire_date__lt=now),
         "expired invitations": Invitation.objects.filter(expires_at__lt=now),
         "expired sign-in links": SignInLink.objects.filter(expires_at__lt=now),
+        "answers to forms": Submission.objects.filter(created_at__lt=now - SESSIONS_LAST),
         "page previews": Preview.objects.filter(created_at__lt=now - ABANDONED_AFTER),
     }
 

@@ -31,6 +31,7 @@ LEFT_OUT = {
     "auth.user_user_permissions",
     "experiments.preview",
     "projects.signinlink",
+    "projects.submission",
     "runs.process",
 }
 

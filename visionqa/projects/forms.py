@@ -4,16 +4,32 @@ import json
 from typing import Any
 
 from django import forms
+from django.utils.safestring import SafeString
+
+
+class Line(forms.TextInput):
+    """An <input> drops line breaks, so a value that came from a file with some gets a <textarea>."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        if "\n" in str(value).strip():
+            return forms.Textarea({**self.attrs, "rows": 2}).render(name, value, attrs, renderer)
+        return super().render(name, value, attrs, renderer)
+
+
+class Text(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        """Browsers send each line break as two characters."""
+        return str(super().to_python(value)).replace("\r\n", "\n")
 
 
 def text(label: str, help_text: str = "", *, initial: str = "", code: bool = False, **attrs: Any) -> forms.CharField:
-    widget = forms.TextInput(_attrs(code, attrs))
-    return forms.CharField(label=label, help_text=help_text, initial=initial, required=False, widget=widget)
+    widget = Line(_attrs(code, attrs))
+    return Text(label=label, help_text=help_text, initial=initial, required=False, widget=widget)
 
 
 def lines(label: str, help_text: str = "", *, rows: int = 3, code: bool = True, **attrs: Any) -> forms.CharField:
     widget = forms.Textarea(_attrs(code, {"rows": rows, **attrs}))
-    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
+    return Text(label=label, help_text=help_text, required=False, widget=widget)
 
 
 def choice(label: str, **choices: str) -> forms.ChoiceField:

@@ -107,3 +107,14 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return f"Sign-in link for {self.user}"
+
+
+class Submission(models.Model):
+    """A form that has been sent, by which `once` knows a repeat."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    answer = models.TextField(blank=True)  # encrypted, and empty until there is one
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.digest
