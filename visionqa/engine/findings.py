@@ -71,6 +71,8 @@ class Placed(BaseModel):
     viewport: str = ""  # such as "375x812"
     page: str = ""  # the address of the page under test
     checkpoint: str = ""  # empty for the page as it loads
+    state: str | None = None  # how to see it, such as `after clicking "Menu"`; None for the page at rest
+    steps: list[str] = []  # what a person does to bring that state about
     view: str = ""  # `View.id` of the screenshot that `box` is on
     box: Box | None = None  # in that screenshot's pixels
 
@@ -112,3 +114,29 @@ class Change(Placed):
 
     kind: Literal["text", "style", "size", "added", "removed", "moved"]
     before: Box | None = None
+
+
+class Used(BaseModel):
+    """One control that was tried, at one viewport."""
+
+    name: str  # such as 'The "Add to cart" button'
+    selector: str
+    viewport: str
+    outcome: str  # such as "sends POST /cart, as in the control"
+    like_it: int = 0  # further controls of its kind, for which it stands
+
+
+class Untried(BaseModel, frozen=True):
+    what: str
+    reason: str
+
+
+class Coverage(BaseModel):
+    """What was tried beyond the page at rest, and what was not."""
+
+    controls: list[Used] = []
+    states: list[str] = []
+    widths: list[int] = []
+    frames: list[str] = []
+    browsers: list[str] = ["chromium"]
+    untried: list[Untried] = []

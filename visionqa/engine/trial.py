@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 from visionqa.engine import blocklist
 from visionqa.engine.browser.options import NAMED_VIEWPORTS, BrowserOptions, Viewport
-from visionqa.engine.findings import Change, Defect, Note
+from visionqa.engine.findings import Change, Coverage, Defect, Note
 from visionqa.engine.steps import Step
 
 Platform = Literal["none", "convert", "optimizely", "vwo", "abtasty"]
@@ -117,6 +117,9 @@ class View:
     height: int
     page: str = ""
     checkpoint: str = ""
+    # A state is pictured only where something was found in it. The control has no such view, so it brings its own.
+    state: str = ""
+    control: "View | None" = None
     # With `inject: start`, in the variation's first view of a page:
     filmstrip: list[Frame] = field(default_factory=list)
     flicker_ms: int | None = None  # how long the original was painted
@@ -131,6 +134,7 @@ class Inspection:
     defects: list[Defect] = field(default_factory=list)
     review: list[Note] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
     complete: bool = True  # every view of the control has its counterpart
     broken: bool = False  # the code threw, hung or did nothing, so there is nothing to judge
     goal_confirmed: bool = False  # there are `expect` claims, and all of them hold
