@@ -56,7 +56,7 @@ def lacking(values: dict[str, Any], access: dict[str, Any]) -> str:
         return ""
     return (
         f"There is no value for {', '.join(f'${{{name}}}' for name in names)}. Give it among the secrets under "
-        "“Access to the site” or `access`, or set that environment variable for `visionqa check`."
+        "“Access to the site” or, for a file that you check, as an environment variable."
     )
 
 

@@ -1,3 +1,4 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 from experiments.sealing import seal
@@ -5,7 +6,7 @@ from experiments.spec.secrets import REFERENCE
 from visionqa.projects.sealed import Sealed, UnreadableSecret
 
 
-def seal_secrets(apps, schema_editor):
+def seal_secrets(apps: Apps, schema_editor: object) -> None:
     apps.get_model("experiments.Preview").objects.all().delete()
     experiments = apps.get_model("experiments.Experiment").objects
     for pk, options, access in list(experiments.values_list("pk", "options", "access")):

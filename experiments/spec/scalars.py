@@ -121,7 +121,7 @@ class Scalar:
         if style == ">":
             lines[0] = ">"
         try:
-            return str(yaml.compose("\n".join(lines), yaml.CSafeLoader).value)
+            return str(yaml.load("\n".join(lines), yaml.CBaseLoader))
         except yaml.YAMLError:
             raise self._refuse(self._node.start_mark.line, "put a value of several lines under `|`") from None
 

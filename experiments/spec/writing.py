@@ -11,7 +11,7 @@ from visionqa.engine.browser.values import viewport_text
 
 class _Dumper(yaml.SafeDumper):
     # Other characters are written by number, since the reader refuses escapes that look like CSS's own.
-    ESCAPE_REPLACEMENTS = {"\n": "n", "\r": "r", "\t": "t", '"': '"', "\\": "\\"}
+    ESCAPE_REPLACEMENTS = {"\n": "n", "\r": "r", "\t": "t", '"': '"', "\\": "\\"}  # type: ignore[misc]
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
         has_other_breaks = re.search("[\x85\u2028\u2029]", data)  # which YAML would read as \n

@@ -72,6 +72,8 @@ async def _perform(visit: Visit, number: int, step: Step) -> None:
         elif step.action == "scroll":
             await target.scroll_into_view()
         elif step.action == "type":
+            if await target.is_password():
+                visit.site.passwords_typed.add(step.text)
             await target.type(step.text)
 
 

@@ -11,6 +11,7 @@ from visionqa.engine.geometry import Box
 
 INPUT_SECONDS = 20  # input is answered once the page has dealt with it
 FIELD_MS = 2000
+IS_PASSWORD = "element => element.type === 'password' || /password$/.test(element.autocomplete)"
 IS_SELECT = "element => element.localName === 'select'"
 
 
@@ -61,6 +62,9 @@ class ChromiumTarget:
 
     async def exists(self) -> bool:
         return bool(await self.call(self.locator.count(), INPUT_SECONDS))
+
+    async def is_password(self) -> bool:
+        return bool(await self.call(self.locator.evaluate(IS_PASSWORD)))
 
     async def click(self) -> None:
         await self.call(self.locator.click(timeout=self.ms))
