@@ -6,6 +6,7 @@ from experiments import basis, decisions
 from experiments.evidence import defects_of, notes_of
 from experiments.history import shipping
 from experiments.models import VariationRun
+from experiments.pasting import pastes
 from experiments.qa.established import NOT_JUDGED
 from experiments.qa.results import Iteration
 from visionqa.reports.digest import Entry, Listing, Section, label
@@ -46,8 +47,7 @@ def _section(row: VariationRun) -> Section:
         section.entries = _entries(shipped) + ([] if best is shipped else _entries(best))
         section.notes += [f"To review: {note.first.description}" for note in notes_of(best)]
         section.notes += [f"Not checked: {cut}" for cut in best.cuts]
-        sources = [("CSS", "css", best.code.css), ("JavaScript", "js", best.code.js)]
-        section.listings = [Listing(f"{name}, {_whose(best)}", tag, code) for name, tag, code in sources if code]
+        section.listings = [Listing(f"{name}, {_whose(best)}", tag, code) for tag, name, code in pastes(row, best)]
     return section
 
 

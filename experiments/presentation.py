@@ -7,6 +7,7 @@ from typing import Any
 from experiments import decisions, readiness, reviews, shots
 from experiments.evidence import Evidence
 from experiments.models import VariationRun
+from experiments.pasting import Paste, pastes
 from experiments.qa.results import Iteration, best_of
 from visionqa.runs.models import Run
 
@@ -33,6 +34,7 @@ class IterationPanel:
     author: str
     evidence: Evidence
     listings: list[Listing]
+    pastes: list[Paste]
 
 
 @dataclass
@@ -56,13 +58,6 @@ class VariationCard:
     @property
     def why_not_decide(self) -> str | None:
         return reviews.why_not_decide(self.row, self.shown)
-
-    @property
-    def downloads(self) -> list[str]:
-        """The languages in which there is code to paste."""
-        if self.shown is None or self.row.stop is None or self.row.is_preview:
-            return []
-        return [name for name, own in self.shown.code if own or self.row.run.spec[name]]
 
     @property
     def can_adopt(self) -> bool:
@@ -93,7 +88,9 @@ def _card(row: VariationRun, decided: list[decisions.Decision], is_adopted: bool
         listings = _listings(found, panels[-1].found if panels else found)
         evidence = Evidence(found, control, saved.views)
         panels.append(
-            IterationPanel(f"v{row.position}-i{found.number}", found, AUTHORS[found.author], evidence, listings)
+            IterationPanel(
+                f"v{row.position}-i{found.number}", found, AUTHORS[found.author], evidence, listings, pastes(row, found)
+            )
         )
     candidates = panels if row.stop else panels[-1:]
     shown = best_of(panel.found for panel in candidates)

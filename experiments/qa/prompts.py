@@ -75,7 +75,7 @@ PLATFORM_HABITS = {
     ),
     "abtasty": (
         "It is pasted into AB Tasty, which holds the script back until DOMContentLoaded, so do not wait for that "
-        "event, and prefer CSS. Write !important where a rule must beat the page's. Use plain JavaScript. Look for an "
+        "event, and prefer CSS. Use plain JavaScript. Look for an "
         "element at once, then with a MutationObserver. There is no global waitForElement."
     ),
 }

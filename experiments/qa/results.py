@@ -62,6 +62,7 @@ class Iteration(BaseModel):
     judged: bool = False  # a model answered
     blocked: list[str] = []
     cuts: list[str] = []
+    awaited: list[str] = []  # selectors for which the script waits when it is handed over
     flicker_ms: int | None = None  # the worst view's, for code that is injected at the start
     layout_shift: float | None = None
     stop: Stop | None = None  # set if checking this code already ended the loop

@@ -70,7 +70,8 @@ def test_the_platforms_snippet_is_blocked_for_injected_code_and_runs_for_a_previ
     site.add(
         "/cdn.optimizely.com/js/1.js", "if (location.search) document.querySelector('p').textContent = 'Live test'"
     )
-    target = Site(url=site.add("/", PLAIN + "<script src=/cdn.optimizely.com/js/1.js></script>"), viewports=[DESKTOP])
+    url = site.add("/", PLAIN + "<script src=/cdn.optimizely.com/js/1.js></script>")
+    target = Site(url=url, viewports=[DESKTOP], control_cookies={"arm": "original"})
     control = capture_control(target, previews=True)
     injected = inspect_variation(target, control, Treatment(code=Code(js=REWORD)))
     live = inspect_variation(target, control, Treatment(url=target.url + "?optimizely_x=1"))
@@ -86,7 +87,7 @@ def test_the_platforms_snippet_is_blocked_for_injected_code_and_runs_for_a_previ
         ("optimizely", "", "optimizely.get('utils').waitForElement('h1').then(h => h.textContent = 'New title')"),
         ("optimizely", "", "optimizely.get('utils').observeSelector('h1', h => h.textContent = 'New title')"),
         ("vwo", "", "vwo_$(() => vwo_$('h1').vwoCss({fontSize: '40px'})); VWO.push(['track.goalConversion', 1])"),
-        ("abtasty", "h1{color:#900}", "ABTasty.getTestsOnPage()"),
+        ("abtasty", "#t{color:#900}", "ABTasty.getTestsOnPage()"),
     ],
 )
 def test_a_platforms_code_runs_unchanged(lab, platform, css, js):

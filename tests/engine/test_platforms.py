@@ -1,9 +1,11 @@
 """Code as it is pasted from each platform: a clean case, and one that would be broken on the platform too."""
 
+import re
+
 import pytest
 
 from tests.engine.lab import checks, page, said
-from visionqa.engine import blocklist
+from tests.support.npm import package_file
 
 # What the script adds comes after DOM ready.
 PAGE = page(
@@ -28,6 +30,29 @@ def test_convert_runs_the_code_again_and_changes_each_element_once(lab):
     assert said(inspection) == []
     assert "Head seen 1 time" in told(inspection)
     assert "New title" in told(inspection)
+
+
+def test_convert_has_every_member_that_its_types_list(lab):
+    types = package_file("@convertcom/tracking-types@1.6.1", "src/types/window.d.ts").decode()
+    members = re.findall(r"^    ([\w$]+)\?:", types.partition("ConvertWindow")[0], re.M)
+    assert len(members) > 50
+    js = f"""
+        const missing = {members}.filter(name => name !== 'worker' && convert[name] === undefined);
+        convert.identify('me'); convert.executeExperienceLooped(convertContext);
+        convert.T.applyChange('.last', {{insertHtml: {{beforeend: `<b>Missing: ${{missing}}.</b>`}}, styles: '{{}}'}});
+    """
+    inspection = lab.run(js=js, html=PAGE, platform="convert")
+    assert said(inspection) == []
+    assert "Missing: ." in told(inspection)
+
+
+@pytest.mark.parametrize(
+    "js",
+    ["convert.T.applyChange('h1', {outerHtml: '<h1>New</h1>'})", "convert.currentData.experiences[7].variation.id"],
+)
+def test_code_that_needs_a_real_account_is_not_checked_in_full_and_has_no_defect(lab, js):
+    inspection = lab.run(js=js, html=PAGE, platform="convert")
+    assert (inspection.defects, [note.kind for note in inspection.review]) == ([], ["blocked"])
 
 
 def test_convert_gives_up_at_dom_ready(lab):
@@ -86,23 +111,5 @@ def test_abtasty_does_not_wait_for_a_late_element(lab):
     assert "It runs before .late exists" in said(inspection)[0]
 
 
-@pytest.mark.parametrize(
-    ("address", "snippet", "event"),
-    [
-        ("cdn-4.convertexperiments.com/v1/js/1-2.js", True, False),
-        ("2.metrics.convertexperiments.com/v1/track/1/2", False, True),
-        ("cdn-3.convertexperiments.com/uf/1/2/hero.png", False, False),
-        ("cdn.optimizely.com/public/1/s/shop.js", True, False),
-        ("eu.logx.optimizely.com/v1/events", False, True),
-        ("cdn.optimizely.com/img/1/hero.png", False, False),
-        ("dev.visualwebsiteoptimizer.com/j.php?a=1", True, False),
-        ("collect.wingify.net/ee.gif?a=1", False, True),
-        ("useruploads.visualwebsiteoptimizer.com/useruploads/1/images/hero.gif", False, False),
-        ("try.abtasty.com/1.js", True, False),
-        ("ariane.abtasty.com/", False, True),
-        ("editor-assets.abtasty.com/1/hero.jpg", False, False),
-    ],
-)
-def test_snippets_and_events_are_blocked_but_a_variations_images_are_not(address, snippet, event):
-    assert blocklist.matches(address, blocklist.PLATFORM_SNIPPETS) == snippet
-    assert blocklist.matches(address, blocklist.PLATFORM_EVENTS) == event
+def test_abtasty_css_that_loses_to_the_pages_is_named(lab):
+    assert "losing_rule" in checks(lab.run("h1{color:#900}", html=PAGE, platform="abtasty"))

@@ -43,7 +43,7 @@ def test_an_experiment_made_in_the_browser_is_repaired_live_and_check_agrees(ins
         expect(page.get_by_text("The repaired code of iteration 2 is what passed")).to_be_visible()
         assert page.evaluate("window.isSamePage")
         watched = page.locator("#live").inner_text()
-        page.get_by_role("button", name="Copy").click()
+        page.get_by_role("button", name="Copy CSS").click()
         copied = page.evaluate("navigator.clipboard.readText()")
         page.locator("label", has_text="Iteration 1/5").click()
         expect(page.locator(".finding").first).to_contain_text("text-unreadable")
@@ -55,7 +55,11 @@ def test_an_experiment_made_in_the_browser_is_repaired_live_and_check_agrees(ins
     path = tmp_path / "experiment.yaml"
     path.write_text(dump_yaml(spec.model_copy(update={"variations": [dark], "viewports": spec.viewports[:1]})))
     (checked,) = json.loads(install.run("check", path, "--json").stdout)["variations"]
-    assert (checked["status"], checked["submitted_status"], checked["css"]) == ("PASS", "CRITICAL_DEFECT", copied)
+    assert (
+        checked["status"],
+        checked["submitted_status"],
+    ) == ("PASS", "CRITICAL_DEFECT")
+    assert copied.partition("*/")[2].strip() == checked["css"]
 
 
 def test_a_run_outlives_its_server_and_its_page_reconnects_and_cancels(install, site):

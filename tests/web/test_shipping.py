@@ -1,5 +1,8 @@
 """Previews, pages, checkpoints and platform code, as they are stored and shown."""
 
+import html
+import re
+
 import pytest
 
 from experiments import services, shots
@@ -86,15 +89,21 @@ def test_the_filmstrip_and_what_was_blocked_are_on_every_page(experiment, signed
 @pytest.mark.parametrize(
     ("js", "needs_helper"), [("waitForElement('a', go)", True), ("utils.waitForElement('a')", False)]
 )
-def test_downloaded_code_needs_nothing_but_its_platform(project, client, api_key, js, needs_helper):
+def test_downloaded_code_needs_nothing_but_its_platform(owner, project, client, api_key, js, needs_helper):
     experiment = made(project, platform="optimizely", js="const go = 1", variations=[CLEAN | {"name": "a */ b"}])
     run = checked(experiment, iteration(code=Code(js=js)), [view()])
     response = client.get(f"/api/v1/experiments/runs/{run.pk}/0/code.js", headers=api_key)
     heading, code = response.text.split("*/")
     assert "Optimizely" in heading
-    assert code.endswith(f"const go = 1\n;{js}\n")
+    assert f"\nconst go = 1\n;{js}\n" in code
     assert ("window.waitForElement ??=" in code) is needs_helper
     assert response["Content-Disposition"] == 'attachment; filename="a-b.js"'
+    client.force_login(owner)
+    for url in (run.get_absolute_url(), run.variation_runs.get().get_absolute_url()):
+        page = client.get(url).text
+        source = re.search(r'data-copy="([^"]+)">Copy JS', page)[1]
+        assert html.unescape(re.search(f'id="{source}"[^>]*>([^<]*)', page)[1]) == response.text
+    assert response.text in client.get(f"/runs/{run.pk}/report.md").text
 
 
 @pytest.mark.parametrize(("change", "kept"), [({}, True), ({"access": {}}, False), ({"url": "other.example"}, False)])

@@ -40,7 +40,7 @@ def capture_control(
 async def _capture_baselines(site: Site, injected: bool, previews: bool) -> list[Baseline]:
     loads = [
         Load(
-            course=control_course(site, page, viewport),
+            course=replace(control_course(site, page, viewport), for_preview=previews),
             page_number=number * (len(site.pages) > 1),
         )
         for number, page in enumerate(site.pages, 1)
@@ -49,10 +49,12 @@ async def _capture_baselines(site: Site, injected: bool, previews: bool) -> list
     live = [
         Load(course=replace(load.course, live=True), page_number=load.page_number, is_second=injected) for load in loads
     ]
-    baselines = await _all(capture_baseline(site, load) for load in (loads if injected else live))
+    # A live test could give a variation to a control that is not forced, so that one goes without the snippet.
+    is_live = previews and bool(site.control_url or site.control_cookies)
+    baselines = await _all(capture_baseline(site, load) for load in (live if is_live and not injected else loads))
     # If no snippet was blocked, the page without one is the live page.
     has_snippet = any(blocklist.matches(url, site.snippets) for baseline in baselines for url in baseline.load.blocked)
-    if injected and previews and has_snippet:
+    if injected and is_live and has_snippet:
         baselines += await _all(capture_baseline(site, load) for load in live)
     if previews or site.early:
         await _all(learn_noise(site, baseline.load, replayed=not previews) for baseline in baselines)
@@ -77,6 +79,7 @@ def inspect_variation(site: Site, control: Control, treatment: Treatment, cancel
     inspection.defects += deaths
     for _, of_page in groupby(journeys, key=lambda journey: journey[0].load.page_number):
         _add_page(inspection, list(of_page))
+    inspection.awaited = _always_found([scene for _, scenes in journeys for scene in scenes])
     if stalled := sorted({url for baseline in baselines for url in baseline.load.stalled}):
         more = f" and {len(stalled) - 1} more" * (len(stalled) > 1)
         inspection.cuts.append(f"{stalled[0]}{more} had not answered within `settle_seconds`.")
@@ -84,6 +87,12 @@ def inspect_variation(site: Site, control: Control, treatment: Treatment, cancel
     refusals |= {refusal for _, scenes in journeys for scene in scenes for refusal in scene.network.refusals}
     inspection.cuts += [f"Requests were blocked: {refusal}." for refusal in sorted(refusals)[:MOST_REFUSALS]]
     return inspection
+
+
+def _always_found(scenes: list[Scene]) -> list[str]:
+    """The selectors with which the script found elements of the page's own, on every page and at every viewport."""
+    found = [{query.selector for query in scene.applied.queries if query.present} for scene in scenes]
+    return sorted(set.intersection(*found)) if found else []
 
 
 def _add_page(inspection: Inspection, journeys: list[tuple[Baseline, list[Scene]]]) -> None:

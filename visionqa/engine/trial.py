@@ -58,7 +58,7 @@ class Site(BrowserOptions):
         return self.inject == "start" or (self.inject is None and self.platform != "none")
 
     @property
-    def snippets(self) -> list[str]:
+    def snippets(self) -> list[blocklist.Pattern]:
         return [*blocklist.PLATFORM_SNIPPETS, *self.snippet_urls]
 
     def with_shared_code(self, code: Code | None = None) -> Code:
@@ -139,4 +139,5 @@ class Inspection:
     broken: bool = False  # the code threw, hung or did nothing, so there is nothing to judge
     goal_confirmed: bool = False  # there are `expect` claims, and all of them hold
     blocked: list[str] = field(default_factory=list)  # addresses that we kept the page from requesting
+    awaited: list[str] = field(default_factory=list)  # selectors of the page's own that the script always found
     cuts: list[str] = field(default_factory=list)  # what was not checked, in words, such as the foot of a huge page

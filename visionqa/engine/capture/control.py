@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel
 
 from visionqa.engine.browser.replay import Recording
+from visionqa.engine.capture.live_tests import Enrolment
 from visionqa.engine.capture.visit import Course
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.capture import Capture, Miss
@@ -38,6 +39,7 @@ class Load(BaseModel):
     refusals: list[str] = []  # the address guard's, in words
     errors: set[str] = set()
     events: dict[str, int] = {}  # sent to analytics, along all the steps
+    enrolment: Enrolment = Enrolment()  # only if previews are compared with it
     layout_shift: float = 0
     when_ready: Signatures = {}
     again: Signatures = {}  # in a second load

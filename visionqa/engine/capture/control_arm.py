@@ -8,6 +8,7 @@ from visionqa.engine.browser.options import Viewport
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.capture.control import Baseline, Checkpoint, Load
 from visionqa.engine.capture.journey import walk
+from visionqa.engine.capture.live_tests import Enrolment
 from visionqa.engine.capture.same_page import on_same_page, outcomes_of
 from visionqa.engine.capture.taking import add_backdrop, add_clicks, capture
 from visionqa.engine.capture.visit import MOST_WINDING_SECONDS, Course, Visit, visiting
@@ -45,6 +46,8 @@ async def _capture(visit: Visit, load: Load) -> Baseline:
     load.redirects = visit.redirects
     load.layout_shift = await visit.probe.painted() if site.early else 0
     await take("")
+    if load.course.for_preview:
+        load.enrolment = await Enrolment.of(visit)
     await walk(visit, tag, take)
     load.requested = {shape(exchange.url) for exchange in visit.traffic.exchanges}
     load.errors = {error.shape for error in visit.errors}

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from visionqa.engine.browser.interface import Thrown
@@ -10,10 +9,9 @@ from visionqa.engine.capture import platforms
 from visionqa.engine.capture.stylesheet import Stylesheet
 from visionqa.engine.capture.visit import VARIATION_SCRIPT, Course, Visit
 from visionqa.engine.errors import BrowserError
+from visionqa.engine.handover import Script, Styles
 from visionqa.engine.observed import PageError
 from visionqa.engine.trial import Code, Site, Treatment
-
-WAIT_FOR_ELEMENT = Path(__file__).with_name("wait_for_element.js").read_text(encoding="utf-8")
 
 
 class Delivery:
@@ -52,6 +50,7 @@ class SettledInjection(Delivery):
         super().__init__(site, treatment)
         self.code = site.with_shared_code(treatment.code)
         self.sheet = Stylesheet.parse(self.code.css)
+        self.script = Script(self.code.js, site)
 
     def course(self, of_control: Course) -> Course:
         return of_control
@@ -59,40 +58,23 @@ class SettledInjection(Delivery):
     async def deliver(self, visit: Visit) -> None:
         self.dropped_css = await self.sheet.dropped(visit.probe)
         await visit.probe.apply_css(self._options())
-        await visit.run_script(WAIT_FOR_ELEMENT)
-        if helpers := platforms.helpers(self.site.platform):
+        for helpers in self._helpers():
             await visit.run_script(helpers)
         await self.run_script(visit)
 
     async def run_script(self, visit: Visit) -> None:
-        """A block keeps functions global, as inline handlers need, and lets the code run twice.
+        if self.code.js and (thrown := await visit.run_script(self._calling("__visionqa.run("))):
+            self._note_syntax_error(visit, thrown)  # what the code throws as it runs, it throws in a promise
 
-        A platform wraps code in a function, so code that was written for one may return or await at its top level.
-        """
-        wrappers = [("__visionqa.enter(); {", "}")] * (self.site.platform == "none") + [
-            ("__visionqa.run(async () => {", "})")
-        ]
-        for opening, closing in wrappers if self.code.js else ():
-            thrown = await visit.run_script(self._script(opening, closing))
-            if thrown is None:
-                break
-            if not self._is_syntax_error(thrown):
-                visit.threw(thrown)
-                break
-            if (opening, closing) == wrappers[-1]:
-                self._note_syntax_error(visit, thrown)
+    def _helpers(self) -> list[str]:
+        return list(filter(None, [self.script.helper, platforms.helpers(self.site.platform)]))
 
-    def _script(self, opening: str, closing: str) -> str:
-        return f"{opening}{self.code.js}\n{closing}\n//# sourceURL={VARIATION_SCRIPT}"
+    def _calling(self, opening: str) -> str:
+        return f"{opening}{self.script.function})\n//# sourceURL={VARIATION_SCRIPT}"
 
     def _options(self) -> dict[str, Any]:
-        css = platforms.as_shipped(self.site.platform, self.code.css)
-        return {"css": css, "imports": self.sheet.imports, "js": self.code.js, "holdFromMs": self.hold_from_ms}
-
-    @staticmethod
-    def _is_syntax_error(thrown: Thrown) -> bool:
-        """One that stops the script from starting, as opposed to one that `JSON.parse` throws in it."""
-        return thrown.message.startswith("SyntaxError") and VARIATION_SCRIPT not in thrown.stack
+        imports, rules = Styles.of(self.code.css)
+        return {"css": rules, "imports": imports, "js": self.code.js, "holdFromMs": self.hold_from_ms}
 
     def _note_syntax_error(self, visit: Visit, thrown: Thrown) -> None:
         visit.errors.append(PageError(thrown.message, min(thrown.places[-1][1], self.code.js.count("\n") + 1)))
@@ -102,16 +84,12 @@ class EarlyInjection(SettledInjection):
     before_the_page = True
 
     async def prepare(self, visit: Visit) -> None:
-        thrown = await visit.run_script(self._script("void (async () => {", "})"))
+        thrown = await visit.run_script(self._calling("void ("))
         if thrown:
             self._note_syntax_error(visit, thrown)
-        opening = f"window.__visionqa?.atStart({json.dumps(self._options())}, async () => {{"
+        opening = f"window.__visionqa?.atStart({json.dumps(self._options())}, "
         visit.patient, visit.tab.interceptor.marks_documents = False, True
-        for source in (
-            WAIT_FOR_ELEMENT,
-            platforms.helpers(self.site.platform),
-            f"{opening}}})" if thrown else self._script(opening, "})"),
-        ):
+        for source in (*self._helpers(), f"{opening}() => {{}})" if thrown else self._calling(opening)):
             await visit.tab.page.add_script(source)
 
     async def deliver(self, visit: Visit) -> None:

@@ -1,7 +1,6 @@
 """Reads a variation's CSS as written, since the browser drops what it cannot read without a word."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,7 +17,6 @@ OTHER_AT_RULES = {"import", "charset", "font-face", "page", "property", "namespa
 
 @dataclass
 class Stylesheet:
-    imports: list[str] = field(default_factory=list)
     selectors: list[str] = field(default_factory=list)
     declarations: list[tuple[int, str, str, str]] = field(default_factory=list)  # rule, selector, property, value
     unreadable: list[tuple[str, str]] = field(default_factory=list)
@@ -28,7 +26,7 @@ class Stylesheet:
         sheet = cls()
         sheet._read(tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True), "")
         if cause := unclosed(css):  # what else is unreadable may only follow from it
-            return cls(imports=sheet.imports, unreadable=[("", cause)])
+            return cls(unreadable=[("", cause)])
         return sheet
 
     def _read(self, items: list[Any], selector: str) -> None:
@@ -42,8 +40,6 @@ class Stylesheet:
                 own = " ".join(tinycss2.serialize(item.prelude).split())
                 self.selectors.append(f"& {own}" if selector and own[:1] in ">+~" else own)
                 self._read(_contents(item), own)
-            elif item.lower_at_keyword == "import":
-                self.imports += list(_addresses(item.prelude))[:1]
             elif item.lower_at_keyword in GROUPING:
                 if item.content is not None and item.lower_at_keyword != "supports":
                     self._read(_contents(item), selector)
@@ -71,11 +67,3 @@ class Stylesheet:
 def _contents(rule: Any) -> list[Any]:
     items: list[Any] = tinycss2.parse_blocks_contents(rule.content, skip_comments=True, skip_whitespace=True)
     return items
-
-
-def _addresses(tokens: list[Any]) -> Iterator[str]:
-    for token in tokens:
-        if token.type in ("url", "string"):
-            yield token.value
-        elif token.type == "function":
-            yield from _addresses(token.arguments)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from visionqa.engine.browser.interface import Ability
 from visionqa.engine.browser.network import Stop
 from visionqa.engine.browser.replay import Replay
+from visionqa.engine.capture import live_tests
 from visionqa.engine.capture.control import Baseline
 from visionqa.engine.capture.control_arm import WATCH_MS, get_ready
 from visionqa.engine.capture.delivery import Delivery, EarlyInjection, SettledInjection, delivery_for
@@ -132,6 +133,9 @@ class _Arm:
             await visit.tidy()
             self.document.navigated_to, self.document.by_identity = visit.tab.page.url, False
         await self._measure("")
+        if self.treatment.is_preview:
+            given = await live_tests.Enrolment.of(visit)
+            self.scenes[0].after.doubts = live_tests.compare(load.enrolment, load.course, given, visit.course)
 
     async def _steps(self) -> None:
         try:

@@ -53,6 +53,8 @@ class Course:
     date_ms: float  # the date that the page sees
     cookies: dict[str, str] = field(default_factory=dict)  # that force an arm
     live: bool = False  # the testing platform's snippet is let through
+    # A preview and its control hide their automation. No other load does, since some analytics leave out such visits.
+    for_preview: bool = False
 
 
 class Visit(Listener):
@@ -76,11 +78,16 @@ class Visit(Listener):
 
     def _blocks(self, request: Request) -> Stop | None:
         site = self.site
+        if request.navigates:
+            return None
         patterns = [] if self.course.live else site.snippets
         if site.analytics == "block":
-            patterns = [*patterns, *blocklist.ANALYTICS, *blocklist.PLATFORM_EVENTS, *site.analytics_urls]
-        is_beacon = request.kind == "Ping" and site.analytics == "block"
-        return Stop.BLOCK if is_beacon or (not request.navigates and blocklist.matches(request.url, patterns)) else None
+            if request.kind == "Ping" or blocklist.is_event(
+                request.url, request.method, request.body.decode("latin-1")
+            ):
+                return Stop.BLOCK
+            patterns = [*patterns, *blocklist.PLATFORM_EVENTS, *site.analytics_urls]
+        return Stop.BLOCK if blocklist.matches(request.url, patterns) else None
 
     def _withholds(self, request: Request) -> Stop | None:
         """What the control went without. Text stays invisible while its font is awaited, so that one fails."""
@@ -270,4 +277,5 @@ async def _equip(visit: Visit) -> None:
     await tab.set_cookies(course.cookies, [course.url])
     # With steps, the same random numbers could give both arms the same id for their cart.
     seed = secrets.randbits(31) if site.steps else 1
-    await tab.page.add_script(page.source({"date": course.date_ms, "early": site.early, "seed": seed}))
+    settings = {"date": course.date_ms, "early": site.early, "seed": seed, "forPreview": course.for_preview}
+    await tab.page.add_script(page.source(settings))

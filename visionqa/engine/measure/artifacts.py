@@ -36,6 +36,7 @@ class Rule(BaseModel):
 
 class Query(BaseModel):
     selector: str
+    present: bool = False  # before the script ran
     found: bool  # when the script looked
     matched: bool  # then, or by the end
     late: list[int]  # what it matches at the end

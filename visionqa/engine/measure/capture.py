@@ -27,6 +27,7 @@ class Capture:
     misses: dict[int, Miss] = field(default_factory=dict)  # controls that clicks do not reach, by index
     covers: dict[tuple[int, Word], Cover] = field(default_factory=dict)
     untested_words: int = 0  # doubtful ones, past MOST_COVER_TESTS
+    doubts: list[str] = field(default_factory=list)  # about what the page was given, in words
 
     @cached_property
     def page(self) -> Snapshot:
@@ -34,7 +35,7 @@ class Capture:
 
     @property
     def cuts(self) -> list[str]:
-        cuts = []
+        cuts = list(self.doubts)
         if self.page.area.height > self.shot.region.height:
             height = self.shot.region.height
             cuts.append(

@@ -19,7 +19,7 @@ UNSTEADY = re.compile(
 
 
 def is_analytics(exchange: Exchange) -> bool:
-    return exchange.kind == "Ping" or blocklist.matches(exchange.url, blocklist.ANALYTICS)
+    return exchange.kind == "Ping" or blocklist.is_event(exchange.url, exchange.method, exchange.body)
 
 
 def count_events(pushes: Iterable[str], exchanges: Iterable[Exchange], own_patterns: list[str]) -> dict[str, int]:

@@ -3,3 +3,6 @@ interface Window {
   __visionqaPush?: (name: string) => void;
   dataLayer?: unknown;
 }
+interface Navigator {
+  userAgentData?: { brands: { brand: string }[] };
+}

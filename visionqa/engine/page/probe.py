@@ -134,6 +134,9 @@ class Probe:
     async def execution(self, claims: Sequence[Json]) -> Json:
         return cast(Json, await self._call("execution", claims, slow=True))
 
+    async def live_variations(self) -> dict[str, str]:
+        return cast(dict[str, str], await self._call("liveVariations"))
+
     async def claimed_keys(self, selectors: Sequence[str]) -> list[list[int]]:
         return cast(list[list[int]], await self._call("claimedKeys", selectors)) if selectors else []
 

@@ -4,8 +4,6 @@ from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-import tinycss2
-
 from visionqa.engine.trial import Platform
 
 JQUERY = "django/contrib/admin/static/admin/js/vendor/jquery/jquery.min.js"
@@ -24,26 +22,6 @@ def helpers(platform: Platform) -> str:
         "(() => "
         f"{{ let loaded; const jQuery = () => (loaded ??= (function () {{ {loader} }}).call(window));\n{own} }})();"
     )
-
-
-def as_shipped(platform: Platform, css: str) -> str:
-    """AB Tasty makes every declaration important."""
-    return _important(css, top_level=True) if platform == "abtasty" else css
-
-
-def _important(css: str | list[object], *, top_level: bool = False) -> str:
-    parse = tinycss2.parse_stylesheet if top_level else tinycss2.parse_blocks_contents
-    parts = []
-    for item in parse(css, skip_comments=True, skip_whitespace=True):
-        if item.type == "declaration":
-            parts.append(f"{item.name}:{tinycss2.serialize(item.value)} !important;")
-        elif item.type == "qualified-rule":
-            parts.append(f"{tinycss2.serialize(item.prelude)}{{{_important(item.content)}}}")
-        elif item.type == "at-rule" and item.lower_at_keyword in ("media", "supports", "container") and item.content:
-            parts.append(f"@{item.at_keyword}{tinycss2.serialize(item.prelude)}{{{_important(item.content)}}}")
-        elif item.type != "error":
-            parts.append(item.serialize())
-    return "".join(parts)
 
 
 def _jquery() -> str:

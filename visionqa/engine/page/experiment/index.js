@@ -5,16 +5,17 @@ import { advanceUntilGrown, arrival, hasGrown, progress, shows } from "./arrival
 import { enter, run, watchAuthorship } from "./authorship.js";
 import { claimedInSkeleton, claimedKeys } from "./claims.js";
 import { painted, watchPainting } from "./flicker.js";
+import { hideAutomation, liveVariations } from "./live_tests.js";
 import { scrollTo, tidy, watchReveals } from "./reveal.js";
 import { reportPushes } from "./tracking.js";
 import { applyCss, atStart, execution, supports } from "./variation.js";
 import { advance, freeze, runOwnTimeouts, takeOverClock, thaw } from "./winding.js";
 import { watchWorkers } from "./workers.js";
 
-/** @typedef {{ date: number, early: boolean, seed: number }} ExperimentSettings */
+/** @typedef {{ date: number, early: boolean, seed: number, forPreview?: boolean }} ExperimentSettings */
 
 /** Must run before the page's own scripts. Returns the calls that need it. @param {ExperimentSettings} settings */
-export function watchExperiment({ date, early, seed }) {
+export function watchExperiment({ date, early, seed, forPreview }) {
   Object.assign(watched, { isExperiment: true, early });
   watchAuthorship();
   takeOverChance(seed);
@@ -22,13 +23,14 @@ export function watchExperiment({ date, early, seed }) {
   watchReveals();
   watchWorkers();
   if (early) watchPainting();
+  if (forPreview) hideAutomation();
   window.addEventListener("beforeunload", reportPushes);
   keepQuietOnLeaving();
   return {
     ...{ arrival, hasGrown, progress, scrollTo, shows, tidy },
     ...{ advance, advanceUntilGrown, freeze, runOwnTimeouts, thaw },
     ...{ applyCss, atStart, enter, run, supports },
-    ...{ claimedInSkeleton, claimedKeys, execution, painted, reportPushes },
+    ...{ claimedInSkeleton, claimedKeys, execution, liveVariations, painted, reportPushes },
     ...{ beginAfterlife, doubled, outlivesRoute },
   };
 }

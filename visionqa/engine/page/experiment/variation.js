@@ -8,14 +8,14 @@ import { lostDeclarations, winningSelector } from "./cascade.js";
 import { measureClaims } from "./claims.js";
 import { hiddenConsent } from "./consent.js";
 import { flicker } from "./flicker.js";
-import { queries, variationSource, watchQueries } from "./queries.js";
+import { present, queries, variationSource, watchQueries } from "./queries.js";
 import { matching, matchingInAnyState, STATES, styleRules } from "./rules.js";
 import { undoneWrites } from "./undone.js";
 import { holdOwnTimers, vanishedAtMs } from "./winding.js";
 
 /** @import { Lost } from "./cascade.js" */
 /** @import { Claim } from "./claims.js" */
-/** @typedef {{ css: string, imports: string[], js: string, holdFromMs: number | null }} Variation */
+/** @typedef {{ css: string, imports: string, js: string, holdFromMs: number | null }} Variation */
 
 const variationSheet = new CSSStyleSheet();
 const everMatched = new Set();
@@ -23,8 +23,7 @@ const everMatched = new Set();
 /** @param {Variation} variation */
 export function applyCss({ css, imports, js, holdFromMs }) {
   holdOwnTimers(holdFromMs ?? Infinity);
-  for (const href of imports)
-    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+  if (imports) document.head.append(Object.assign(document.createElement("style"), { textContent: imports }));
   variationSheet.replaceSync(css); // which leaves @import out
   adopt(variationSheet);
   if (js) watchQueries(js);
@@ -82,6 +81,7 @@ export function execution(claims) {
     queries: [...queries].map(([selector, found]) => ({
       selector,
       found: found.size > 0,
+      present: present.has(selector),
       matched: found.size > 0 || matching(selector).length > 0,
       nodes: indexesOf(found),
       late: indexesOf(matching(selector)),
