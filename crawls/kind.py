@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from crawls import exports, failures, history, presentation, tasks
 from crawls import game_presentation as games
-from crawls import history, presentation
 from crawls.explore.ports import StopReason
 from crawls.models import Finding
 from visionqa.engine.findings import Status, worst
@@ -65,4 +65,13 @@ def _defect_result(finding: Finding) -> dict[str, Any]:
     return {"screen": finding.screen.number, **defect, "steps": finding.steps_to_reproduce}
 
 
-KIND = Kind(result=result, context=presentation.context, conclude=conclude)
+KIND = Kind(
+    jobs={"explore": tasks.explore},
+    template="crawls/run.html",
+    result=result,
+    context=presentation.context,
+    conclude=conclude,
+    observe=history.observe,
+    sections=exports.sections,
+    failures=failures.messages,
+)

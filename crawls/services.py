@@ -20,6 +20,7 @@ def start(project: Project, spec: CrawlSpec, *, user: User | None = None, inline
     earlier = Crawl.objects.filter(run__project=project, run__state=State.FINISHED, kind=spec.kind, target=spec.target)
     place = spec.target.partition("://")[2].rstrip("/") or spec.target
     run = lifecycle.start(
+        "crawls",
         tasks.explore,
         project=project,
         title=f"Game at {place}" if spec.kind == "game" else f"Crawl of {place}",

@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from experiments import controls, decisions, presentation, sign_off, verdicts
+from experiments import (
+    controls,
+    decisions,
+    exports,
+    failures,
+    history,
+    presentation,
+    previews,
+    sign_off,
+    tasks,
+    verdicts,
+)
 from experiments.models import Variation, VariationRun
 from experiments.qa.results import Outcome, Stop, StopReason, run_status
 from visionqa.runs.kinds import Kind
@@ -79,9 +90,14 @@ def _variation_result(row: VariationRun) -> dict[str, Any]:
 
 
 KIND = Kind(
+    jobs={"capture": tasks.capture, "check": tasks.check, "preview": previews.take},
+    template="experiments/run.html",
     result=result,
     context=presentation.context,
     conclude=conclude,
+    observe=history.observe,
+    sections=exports.sections,
+    failures=failures.messages,
     news=verdicts.news,
     sign_off=sign_off.record,
     outdated=outdated,

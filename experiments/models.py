@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import uuid
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Self
@@ -303,19 +302,3 @@ class Review(models.Model):
     @property
     def is_for_own_code(self) -> bool:
         return self.digest == self.variation_run.variation.digest
-
-
-class Preview(models.Model):
-    """A look at a page for someone who is writing an experiment. It is no run, and is soon deleted."""
-
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    spec = models.JSONField()
-    secrets = SealedField(default=Sealed, blank=True)  # erased when a worker takes it
-    is_taken = models.BooleanField(default=False)
-    result = models.JSONField(null=True, blank=True)  # an `engine.preview.PagePreview`
-    error = models.TextField(blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return f"Preview of {self.spec['url']}"

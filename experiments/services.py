@@ -95,6 +95,7 @@ def start_run(
     set_archived(experiment, False)  # what is being run is in use
     spec = spec_of(experiment)
     run = lifecycle.start(
+        "experiments",
         tasks.capture,
         project=experiment.project,
         title=experiment.name,

@@ -11,6 +11,8 @@ from celery.loaders.app import AppLoader
 from kombu import Queue
 from kombu.common import Broadcast
 
+from visionqa.runs.broker import TAKE_JOBS
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "visionqa.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # Django's checks would import every page into a worker
 
@@ -34,13 +36,11 @@ class _App(Celery):  # type: ignore[misc]
         return _Loader(app=self)
 
 
-app = _App(
-    "visionqa", include=["visionqa.runs.tasks", "experiments.previews", "experiments.watching", "visionqa.data.tasks"]
-)
+app = _App("visionqa", include=["visionqa.runs.tasks", "experiments.watching", "visionqa.data.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 # Every worker hears of each job, since only it knows whether it has a free slot.
 jobs = Broadcast("jobs")
 app.conf.task_queues = [Queue("celery"), jobs]
 # Celery declares no broadcast exchange, and a sender that has not done so takes it for a direct one.
-app.conf.task_routes = {"visionqa.runs.tasks.take_jobs": {"queue": "jobs", "declare": [jobs.exchange]}}
+app.conf.task_routes = {TAKE_JOBS: {"queue": "jobs", "declare": [jobs.exchange]}}
 app.set_default()  # Celery's current app is otherwise known to this thread only

@@ -11,7 +11,7 @@ from ninja.errors import HttpError
 from ninja.pagination import paginate
 
 from experiments import previews, search, services, watching
-from experiments.models import Experiment, Preview
+from experiments.models import Experiment
 from experiments.spec import ExperimentSpec, SpecError, parse_text
 from experiments.views.manage import as_file
 from visionqa.engine.findings import Status
@@ -109,13 +109,13 @@ def create_experiment(request: HttpRequest) -> Saved:
 
 
 @router.post("/previews", response=PreviewOut, openapi_extra=BODY)
-def start_preview(request: HttpRequest) -> Preview:
+def start_preview(request: HttpRequest) -> previews.Preview:
     """A screenshot of the page, and the number of elements that each selector matches. Nothing is saved."""
     return previews.start(Experiment(project=access.default_project(access.actor_of(request))), _spec(request))
 
 
 @router.get("/previews/{uuid:preview_id}", response=PreviewOut)
-def get_preview(request: HttpRequest, preview_id: UUID) -> Preview:
+def get_preview(request: HttpRequest, preview_id: UUID) -> previews.Preview:
     return previews.get(access.actor_of(request), preview_id)
 
 

@@ -93,7 +93,7 @@ def start_preview(request: HttpRequest, experiment_id: int | None = None) -> Htt
     """Takes the form as it stands, and saves nothing of it."""
     editor = _editor(request, experiment_id)
     if spec := editor.draft():
-        return redirect("experiments:preview", previews.start(editor.experiment, spec).pk)
+        return redirect("experiments:preview", previews.start(editor.experiment, spec).id)
     return render(request, "experiments/preview.html", {"errors": editor.errors})
 
 

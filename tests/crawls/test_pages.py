@@ -8,11 +8,11 @@ from crawls.models import Crawl
 from crawls.spec import CrawlSpec
 from tests.crawls.support import act, advice, page
 from visionqa.projects import accounts
-from visionqa.runs import kinds, lifecycle, work
+from visionqa.runs import jobs, kinds, lifecycle
 
 
 def finish(run):
-    work.perform(run.jobs.get().pk)
+    jobs.perform(run.jobs.get().pk)
     run.refresh_from_db()
     return run
 

@@ -6,6 +6,9 @@ import re
 import pytest
 
 from tests.data.support import RELEASES, Release, Visitor
+from visionqa.data import restore
+from visionqa.runs.kinds import kind_of
+from visionqa.runs.models import Job
 
 
 def only_as_in(earlier, now):
@@ -47,3 +50,11 @@ def test_the_data_of_a_release_opens_whole(install, tmp_path, name, form):
     assert len(by_hash) > 10
     for digest, path in by_hash.items():
         assert hashlib.sha256(member.get(path)).hexdigest() == digest
+
+
+@pytest.mark.parametrize("form", ["backup", "folder"])
+def test_the_jobs_that_a_release_stored_are_found_by_their_names(facts, release, form):
+    if form == "backup":
+        restore.load(release.backup, replace=True)
+    jobs = Job.objects.select_related("run")
+    assert {kind_of(job.run).jobs[job.task].__name__ for job in jobs} == {"capture", "check", "explore"}

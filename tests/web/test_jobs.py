@@ -8,7 +8,7 @@ from tests.support.provider import verdict
 from tests.support.site import Reply
 from tests.web.samples import CLEAN, PAGE, SPEC, UNREADABLE
 from visionqa.engine.page import probe
-from visionqa.runs import files, inline, kinds, work
+from visionqa.runs import files, inline, jobs, kinds
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -76,7 +76,7 @@ def test_a_job_goes_on_from_its_last_saved_iteration(start, monkeypatch):
     def save_and_stop(progress, iteration, views):
         save(progress, iteration, views)
         if iteration.number == 1:
-            work.hand_back()
+            jobs.hand_back()
             controls.forget(run)
 
     monkeypatch.setattr(tasks.SavedProgress, "save", save_and_stop)

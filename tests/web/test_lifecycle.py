@@ -1,16 +1,18 @@
 import threading
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
+from crawls.kind import KIND
 from tests.web.samples import PNG
+from visionqa.defects.observations import Observation
 from visionqa.engine.errors import BrowserError, BrowserLost
 from visionqa.engine.llm import Call, Picture, Prompt
 from visionqa.projects import accounts
 from visionqa.projects.sealed import Sealed
-from visionqa.runs import events, files, inline, lifecycle, recovery, status, tasks, work
-from visionqa.runs.kinds import Kind
+from visionqa.runs import broker, events, files, inline, jobs, kinds, lifecycle, recovery, status, tasks
 from visionqa.runs.ledger import RunLedger
 from visionqa.runs.models import Job, State
 
@@ -24,11 +26,12 @@ def task(given):
 @pytest.fixture
 def start(project, monkeypatch):
     """Starts a run of no particular kind, whose task is any function."""
-    monkeypatch.setattr(lifecycle, "kind_of", lambda run: Kind(result=dict, context=dict, conclude=lambda run: "PASS"))
+    kind = replace(KIND, jobs={"any": task}, conclude=lambda run: "PASS", observe=lambda run: Observation("", ""))
+    monkeypatch.setitem(kinds._registered, "any", lambda: kind)
 
     def start(function, budget_usd=1, **options):
         monkeypatch.setitem(behaviour, "task", function)
-        return lifecycle.start(task, project=project, title="Run", spec={}, budget_usd=budget_usd, **options)
+        return lifecycle.start("any", task, project=project, title="Run", spec={}, budget_usd=budget_usd, **options)
 
     return start
 
@@ -36,12 +39,12 @@ def start(project, monkeypatch):
 @pytest.fixture
 def sent(monkeypatch):
     sent = []
-    monkeypatch.setattr(lifecycle, "call_workers", lambda: sent.append("call"))
+    monkeypatch.setattr(broker, "call_workers", lambda: sent.append("call"))
     return sent
 
 
 def perform(run):
-    work.perform(run.jobs.first().pk)
+    jobs.perform(run.jobs.first().pk)
     run.refresh_from_db()
     return run
 
@@ -52,7 +55,7 @@ def lapse(**fields):
 
 def test_a_job_delivered_twice_is_done_once(start):
     done = []
-    run = start(lambda given: (done.append(1), work.perform(given.job.pk)))
+    run = start(lambda given: (done.append(1), jobs.perform(given.job.pk)))
     perform(perform(run))
     assert (done, run.state, run.status) == ([1], State.FINISHED, "PASS")
     assert [event["kind"] for event in events.since(run.pk, 0)] == ["closed"]
@@ -61,7 +64,7 @@ def test_a_job_delivered_twice_is_done_once(start):
 def test_the_last_job_closes_the_run_and_erases_its_secrets(start):
     run = start(lambda given: lifecycle.add_job(given.run, task, "part"), secrets=Sealed.of({"password": "x"}))
     assert (perform(run).state, run.secrets.open()) == (State.RUNNING, {"password": "x"})
-    work.perform(run.jobs.get(key="part").pk)
+    jobs.perform(run.jobs.get(key="part").pk)
     run.refresh_from_db()
     assert (run.state, run.secrets.open(), run.jobs.count()) == (State.FINISHED, {}, 2)
 
@@ -116,7 +119,7 @@ def test_a_job_whose_lease_lapsed_is_queued_again_and_its_old_holder_saves_nothi
 
 def test_a_job_that_keeps_killing_its_worker_fails(start, sent):
     run = start(pytest.fail)
-    lapse(state=State.RUNNING, attempts=work.MAX_ATTEMPTS)
+    lapse(state=State.RUNNING, attempts=jobs.MAX_ATTEMPTS)
     recovery.sweep()
     run.refresh_from_db()
     assert (run.state, sent) == (State.FAILED, [])
@@ -125,7 +128,7 @@ def test_a_job_that_keeps_killing_its_worker_fails(start, sent):
 def test_a_run_that_cannot_be_closed_does_not_hold_up_the_sweep(start, sent, monkeypatch):
     broken, sound = start(pytest.fail), start(pytest.fail)
     lapse(state=State.RUNNING)
-    broken.jobs.update(attempts=work.MAX_ATTEMPTS)
+    broken.jobs.update(attempts=jobs.MAX_ATTEMPTS)
     monkeypatch.setattr(lifecycle, "kind_of", lambda run: 1 / 0)
     monkeypatch.setattr(recovery.logger, "disabled", True)
     recovery.sweep()
@@ -133,9 +136,11 @@ def test_a_run_that_cannot_be_closed_does_not_hold_up_the_sweep(start, sent, mon
 
 
 def test_a_sweep_calls_workers_for_waiting_runs_but_never_for_a_commands(start, sent):
-    served, own = start(pytest.fail), start(pytest.fail, inline=True)
+    done = []
+    served, own = (start(lambda given: done.append(given.run), inline=inline) for inline in (False, True))
     recovery.sweep()
-    assert (sent, tasks.next_job()) == (["call"], served.jobs.get().pk)
+    tasks.take_jobs()
+    assert (sent, done) == (["call"], [served])
     lapse()
     recovery.sweep()
     own.refresh_from_db()
@@ -145,10 +150,22 @@ def test_a_sweep_calls_workers_for_waiting_runs_but_never_for_a_commands(start, 
 def test_one_projects_backlog_does_not_starve_anothers_run(start, owner):
     done = []
     backlog = [start(lambda given: done.append(given.run.pk)) for _ in range(5)]
-    single = lifecycle.start(task, project=accounts.create_project("Other", owner), title="", spec={}, budget_usd=1)
+    single = lifecycle.start(
+        "any", task, project=accounts.create_project("Other", owner), title="", spec={}, budget_usd=1
+    )
     tasks.take_jobs()
     assert single.pk in done[:2]
     assert [pk for pk in done if pk != single.pk] == [run.pk for run in backlog]
+
+
+def test_a_transient_run_waits_behind_no_other_and_is_in_no_list(start, project, monkeypatch):
+    waiting, transient = (start(lambda given: None, transient=transient) for transient in (False, True))
+    assert status.current().queued == 1
+    monkeypatch.setitem(tasks._slots, False, threading.Semaphore(0))
+    tasks.take_jobs()
+    transient.refresh_from_db()
+    assert (transient.state, transient.status) == (State.FINISHED, "")
+    assert list(project.runs.values_list("pk", "state")) == [(waiting.pk, State.QUEUED)]
 
 
 def test_a_waiting_run_says_why(start):

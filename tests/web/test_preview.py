@@ -6,11 +6,13 @@ from django.utils import timezone
 from PIL import Image
 
 from experiments import previews
-from experiments.models import Experiment, Preview
+from experiments.models import Experiment
 from tests.support.site import Reply
 from tests.web.samples import CLEAN, SPEC
 from tests.web.test_form import typed
 from visionqa.engine.preview import queried_selectors
+from visionqa.runs import tasks
+from visionqa.runs.models import Run
 
 PAGE = """<!doctype html><title>Shop</title><body style="margin: 0; height: 2000px">
 <ul id="list"><li>One<li>Two<li hidden>Three</ul><a class="buy" href="#">Buy</a>
@@ -19,7 +21,7 @@ CSS = "ul { li { color: red } } @media print { .buy:hover::after { color: red } 
 NEW = "/experiments/new/preview/"
 
 
-def test_a_half_written_form_is_previewed_with_its_credentials_and_nothing_is_saved(signed_in, site):
+def test_a_half_written_form_is_previewed_with_its_credentials_and_nothing_is_saved(signed_in, owner, site):
     draft = {
         "css": CSS,
         "js": "document.getElementById('list').remove()",
@@ -30,8 +32,9 @@ def test_a_half_written_form_is_previewed_with_its_credentials_and_nothing_is_sa
     address = signed_in.post(NEW, data).url
     assert "Waiting for a worker" in signed_in.get(address).text
 
-    previews.take(str(Preview.objects.get().pk))
-    preview = Preview.objects.get()
+    tasks.take_jobs()
+    run = Run.including_transient.get()
+    preview = previews.get(owner, run.pk)
     ((_, matches),) = preview.result["matches"]
     assert {match["selector"]: (match["count"], match["visible"]) for match in matches} == {
         "ul": (1, 1),
@@ -46,21 +49,22 @@ def test_a_half_written_form_is_previewed_with_its_credentials_and_nothing_is_sa
     assert (width, height >= 2000) == (1280, True)
     assert "3 matches, 2 visible" in signed_in.get(address).text
     assert "hunter2" in str(site.requests[0].headers)
-    assert not preview.secrets
+    assert not run.secrets
+    assert signed_in.get(run.get_absolute_url()).status_code == 404
     assert not Experiment.objects.exists()
 
 
 def test_a_page_that_cannot_be_opened_says_why(client, api_key, site):
     spec = SPEC | {"url": site.add("/", Reply("No", status=404))}
     started = client.post("/api/v1/experiments/previews", spec, "application/json", headers=api_key).json()
-    previews.take(started["id"])
+    tasks.take_jobs()
     assert "HTTP 404" in client.get(f"/api/v1/experiments/previews/{started['id']}", headers=api_key).json()["error"]
 
 
 def test_a_preview_with_a_bad_address_or_no_worker_says_so(signed_in):
     assert "Page address: must be an http" in signed_in.post(NEW, typed(CLEAN, url="file:///page.html")).text
     address = signed_in.post(NEW, typed(CLEAN, url=SPEC["url"])).url
-    Preview.objects.update(created_at=timezone.now() - timedelta(days=1))
+    Run.including_transient.update(created_at=timezone.now() - timedelta(days=1))
     assert "No worker took" in signed_in.get(address).text
     signed_in.post(NEW, typed(CLEAN, url=SPEC["url"]))
     assert signed_in.get(address).status_code == 404

@@ -13,7 +13,7 @@ from visionqa.cli import startup
 
 logger = logging.getLogger(__name__)
 
-THREADS_FOR_SHORT_TASKS = 3  # so that previews and schedules never wait behind runs
+THREADS_FOR_SHORT_TASKS = 2  # so that schedules never wait behind jobs
 M_MMAP_THRESHOLD = -3  # from malloc.h
 
 
@@ -48,6 +48,7 @@ def start(*, works: bool = True, schedules: bool = True) -> list[threading.Threa
 
     from visionqa.celery import app
     from visionqa.engine.browser import engines
+    from visionqa.runs.tasks import TRANSIENT_SLOTS
 
     slots = settings.CONCURRENCY if works else 0
     threads = [threading.Thread(target=_keep_up, args=(slots, schedules), name="upkeep", daemon=True)]
@@ -58,7 +59,7 @@ def start(*, works: bool = True, schedules: bool = True) -> list[threading.Threa
         engines.warm_up()
         worker = app.WorkController(
             pool_cls="threads",
-            concurrency=slots + THREADS_FOR_SHORT_TASKS,
+            concurrency=slots + TRANSIENT_SLOTS + THREADS_FOR_SHORT_TASKS,
             use_eventloop=False,
             without_heartbeat=True,
             without_mingle=True,
@@ -73,11 +74,11 @@ def start(*, works: bool = True, schedules: bool = True) -> list[threading.Threa
 def stop_now(exit_code: int = 0) -> NoReturn:
     """Leaves without waiting for running jobs, which the next worker resumes."""
     from visionqa.engine.browser import engines
-    from visionqa.runs import status, work
+    from visionqa.runs import jobs, status, work
 
     try:
         with suppress(*work.DATABASE_FAULTS):  # their leases will lapse
-            work.hand_back()
+            jobs.hand_back()
             status.check_out()
         engines.shut_down()
     finally:
@@ -94,11 +95,11 @@ def _keep_up(slots: int, schedules: bool) -> None:
     from django.conf import settings
     from django.db import connection
 
-    from visionqa.runs import recovery, status, work
+    from visionqa.runs import jobs, recovery, status
 
     while True:
         try:
-            status.check_in(slots, work.busy_slots(), schedules)
+            status.check_in(slots, jobs.busy_slots(), schedules)
             recovery.sweep()
         except Exception as error:
             logger.warning("Looking for unfinished runs failed: %r", error)

@@ -10,7 +10,6 @@ from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from experiments.models import Preview
 from visionqa.projects.models import Invitation, SignInLink, Submission
 from visionqa.reports.models import Delivery
 from visionqa.runs.files import SCRATCH
@@ -30,7 +29,7 @@ def rows() -> dict[str, QuerySet[Any]]:
         "expired invitations": Invitation.objects.filter(expires_at__lt=now),
         "expired sign-in links": SignInLink.objects.filter(expires_at__lt=now),
         "answers to forms": Submission.objects.filter(created_at__lt=now - SESSIONS_LAST),
-        "page previews": Preview.objects.filter(created_at__lt=now - ABANDONED_AFTER),
+        "page previews": Run.including_transient.filter(transient=True, created_at__lt=now - ABANDONED_AFTER),
     }
 
 

@@ -114,14 +114,14 @@ def _load_tables(file: ZipFile, manifest: Manifest) -> None:
 
 def _cancel_open_runs() -> int:
     """To go on with one would visit a site and spend money, perhaps weeks later, or from a copy made as a trial."""
-    runs = list(Run.objects.filter(state__in=OPEN))
-    Run.objects.filter(state__in=OPEN).update(cancel_requested=True)
+    runs = list(Run.including_transient.filter(state__in=OPEN))
+    Run.including_transient.filter(state__in=OPEN).update(cancel_requested=True)
     Job.objects.filter(state__in=OPEN).update(
         state=State.CANCELLED, reserved_usd=0, error="This run was restored from a backup made before it had finished."
     )
     for run in runs:
         lifecycle.close_if_done(run)
-    return len(runs)
+    return sum(not run.transient for run in runs)
 
 
 def _opens(token: str) -> bool:

@@ -29,7 +29,7 @@ LEFT_OUT = {
     "auth.permission",
     "auth.user_groups",
     "auth.user_user_permissions",
-    "experiments.preview",
+    "experiments.preview",  # of 0.1.0, whose database can be backed up before it is migrated
     "projects.signinlink",
     "projects.submission",
     "runs.process",

@@ -18,7 +18,7 @@ class Pruned:
 @shared_task  # type: ignore[untyped-decorator]
 def prune() -> Pruned:
     with lock():  # waits for a backup, which is copying the files
-        counts = {name: rows.delete()[0] for name, rows in leftovers.rows().items()}
+        counts = {name: rows.delete()[1].get(rows.model._meta.label, 0) for name, rows in leftovers.rows().items()}
         for path in (strays := leftovers.stray_files()):
             default_storage.delete(path)
         return Pruned(retention.remove(), counts | {"scratch files": len(strays)})

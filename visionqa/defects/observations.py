@@ -1,4 +1,4 @@
-"""What an app that does runs tells the history, from its `<app>.history.observe(run)`."""
+"""What an app that does runs tells the history, from its kind's `observe`."""
 
 import hashlib
 import json

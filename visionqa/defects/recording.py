@@ -8,11 +8,11 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from visionqa.defects import changes, groups
 from visionqa.defects.models import Attempt, Change, Check, Kind, Occurrence, State, Target, TrackedDefect, Unentered
 from visionqa.defects.observations import Observation, Place, Shadow, Sighting, cause_of
+from visionqa.runs.kinds import kind_of
 from visionqa.runs.models import Run
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ LONGEST_WAIT = timedelta(hours=1)
 def on_run_closed(run: Run, **_: object) -> None:
     try:
         with transaction.atomic():
-            record(run, import_string(f"{run.kind}.history.observe")(run))
+            record(run, kind_of(run).observe(run))
             Unentered.objects.filter(run=run).delete()
     except Exception:  # raising would undo the closing, and leave the run open for ever
         logger.exception("Run %s: its defects could not be entered in the history", run.pk)

@@ -1,8 +1,6 @@
-"""A run in plain words, as an app's `<app>.exports.sections(run)` gives it for CSV, Markdown and webhooks."""
+"""A run in plain words, as its kind's `sections` gives it for CSV, Markdown and webhooks."""
 
 from dataclasses import dataclass, field
-
-from django.utils.module_loading import import_string
 
 from visionqa.engine.findings import Defect
 from visionqa.runs import kinds
@@ -42,8 +40,7 @@ class Section:
 
 
 def sections(run: Run) -> list[Section]:
-    found: list[Section] = import_string(f"{run.kind}.exports.sections")(run)
-    return found
+    return kinds.kind_of(run).sections(run)
 
 
 def label(status_or_state: str) -> str:

@@ -16,7 +16,7 @@ def group(run_id: UUID) -> str:
 def emit(run: Run, kind: str, message: str, **data: Any) -> None:
     with transaction.atomic():
         # The update locks the run, so events commit in the order of their numbers and a reader skips none.
-        row = Run.objects.filter(pk=run.pk)
+        row = Run.including_transient.filter(pk=run.pk)
         row.update(event_count=F("event_count") + 1)
         number = row.values_list("event_count", flat=True).get()
         Event.objects.create(run=run, number=number, kind=kind, message=message, data=data)

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from visionqa.runs import events, lifecycle, work
+from visionqa.runs import events, jobs, lifecycle
 from visionqa.runs.models import Run, State
 
 POLL_SECONDS = 0.1
@@ -18,7 +18,7 @@ def finish(run: Run, on_event: Callable[[dict[str, Any]], None] = lambda event: 
     try:
         _drain(run, on_event)
     except KeyboardInterrupt:
-        work.hand_back()  # rather than wait for a model call in flight
+        jobs.hand_back()  # rather than wait for a model call in flight
         lifecycle.cancel(run)
     run.refresh_from_db()
     return run
@@ -32,7 +32,7 @@ def _drain(run: Run, on_event: Callable[[dict[str, Any]], None]) -> None:
 
     def perform(job_id: int) -> None:
         try:
-            work.perform(job_id)
+            jobs.perform(job_id)
         except Exception as fault:  # not even the job's failure could be saved
             faults.append(fault)
         finally:

@@ -1,15 +1,14 @@
 """What the shared pages, routes and lifecycle need from an app that does runs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.utils.module_loading import import_string
-
 from visionqa.engine.findings import Status
 from visionqa.runs import status
 from visionqa.runs.models import Run
+from visionqa.runs.work import Task
 
 
 class SignOff(NamedTuple):
@@ -23,12 +22,17 @@ class SignOff(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
-    """An app declares one as `<app>.kind.KIND`, and has the template `<app>/run.html`."""
+    """Rows store a kind's name and those of its jobs, so renaming one takes a migration."""
 
+    jobs: Mapping[str, Task]
+    template: str
     result: Callable[[Run], dict[str, Any]]  # the public JSON
     context: Callable[[Run], dict[str, Any]]  # for the template, which both the page and the report include
     # Called once, as the run closes with `state` and `error` set. Returns its status, and may set its `remark`.
     conclude: Callable[[Run], str]
+    observe: Callable[[Run], Any]  # the defect history's `Observation`
+    sections: Callable[[Run], list[Any]]  # each `Section` of its exports
+    failures: Callable[[Run], Iterable[str]]  # the messages that a share link withholds
     # For a scheduled run, a line for each verdict that changed, without which nobody is told. None for any other run.
     news: Callable[[Run], list[str] | None] = lambda run: None
     sign_off: Callable[[int, SignOff], None] | None = None  # takes the share's id, and may raise ValidationError
@@ -36,9 +40,16 @@ class Kind:
     for_guests: Callable[[dict[str, Any]], dict[str, Any]] = lambda result: result  # as a share link may show it
 
 
+_registered: dict[str, Callable[[], Kind]] = {}
+
+
+def register(name: str, load: Callable[[], Kind]) -> None:
+    """`load` imports the kind when it is needed, so that a command does not wait for kinds that it has no run of."""
+    _registered[name] = load
+
+
 def kind_of(run: Run) -> Kind:
-    kind: Kind = import_string(f"{run.kind}.kind.KIND")
-    return kind
+    return _registered[run.kind]()
 
 
 def stale_passes(runs: Iterable[Run]) -> set[UUID]:
@@ -63,4 +74,4 @@ def result(run: Run) -> dict[str, Any]:
 
 
 def context(run: Run) -> dict[str, Any]:
-    return {"run": run, "run_template": f"{run.kind}/run.html", **kind_of(run).context(run)}
+    return {"run": run, "run_template": kind_of(run).template, **kind_of(run).context(run)}

@@ -1,10 +1,11 @@
 """A run and what it leaves behind, whether it checks an experiment or crawls an app."""
 
 import uuid
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from visionqa.projects.models import Project
 from visionqa.projects.sealed import Sealed, SealedField
@@ -21,14 +22,24 @@ class State(models.TextChoices):
 OPEN = (State.QUEUED, State.RUNNING)
 
 
+def lease_end() -> datetime:
+    return timezone.now() + settings.LEASE
+
+
+class LastingRuns(models.Manager["Run"]):
+    def get_queryset(self) -> models.QuerySet["Run"]:
+        return super().get_queryset().filter(transient=False)
+
+
 class Run(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
-    kind = models.CharField(max_length=30)  # the app that does the work; see kinds.py
+    kind = models.CharField(max_length=30)  # as registered in kinds.py
     title = models.CharField(max_length=300)
     spec = models.JSONField(default=dict)  # what was asked, frozen; never holds credentials
     secrets = SealedField(default=Sealed, blank=True)  # erased when the run closes
     inline = models.BooleanField(default=False)  # a command does the work itself, and no server adopts it
+    transient = models.BooleanField(default=False)  # such as a page's preview: it has no verdict, and is soon deleted
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     status = models.CharField(max_length=20, blank=True)  # the verdict, a findings.Status, once it has closed
     remark = models.CharField(max_length=100, blank=True)  # shown beside the status, which would mislead alone
@@ -43,6 +54,9 @@ class Run(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
     images_removed_at = models.DateTimeField(null=True, blank=True)  # by retention
+
+    objects = LastingRuns()
+    including_transient = models.Manager()  # noqa: DJ012 (taken for a field)
 
     class Meta:
         ordering = ["-created_at"]
@@ -71,7 +85,7 @@ class Job(models.Model):
     """A part of a run that one worker does. The last job to end closes its run."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="jobs")
-    task = models.CharField(max_length=200)  # the dotted path of a function that takes a `Work`
+    task = models.CharField(max_length=200)  # its name among the `jobs` of the run's kind
     key = models.CharField(max_length=100, blank=True)  # which part this is, in the task's own terms
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     holder = models.UUIDField(null=True, blank=True)  # new with each claim

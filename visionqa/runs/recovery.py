@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from visionqa.runs import lifecycle, work
+from visionqa.runs import broker, jobs, lifecycle, work
 from visionqa.runs.models import OPEN, Job, Run, State
 
 logger = logging.getLogger(__name__)
@@ -19,13 +19,13 @@ def sweep() -> None:
     served = Job.objects.filter(run__inline=False)
     for job in served.filter(state=State.RUNNING, lease_until__lt=now).select_related("run"):
         with _apart(job.run):
-            work.try_again(job, "A worker stopped.", lease_until__lt=now)
+            jobs.try_again(job, "A worker stopped.", lease_until__lt=now)
     for run in Run.objects.filter(inline=True, state__in=OPEN).exclude(jobs__lease_until__gte=now):
         with _apart(run):
             _abandon(run)
     lifecycle.swept.send(Run)
     for _ in served.filter(state=State.QUEUED).values("pk")[: settings.CONCURRENCY]:
-        lifecycle.call_workers()
+        broker.call_workers()
 
 
 @contextmanager

@@ -34,7 +34,7 @@ class Status:
 
 def current() -> Status:
     queued = Q(state=State.QUEUED)
-    jobs = Job.objects.filter(state__in=OPEN, run__inline=False).aggregate(
+    jobs = Job.objects.filter(state__in=OPEN, run__inline=False, run__transient=False).aggregate(
         running=Count("pk", filter=~queued),
         queued=Count("pk", filter=queued),
         queued_since=Min("run__created_at", filter=queued),
