@@ -1,11 +1,8 @@
 """One load of a game, in a tab whose clock moves only when it is wound."""
 
 import asyncio
-import json
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from crawls.drivers.web.watch import TRACKER, Watch
@@ -21,6 +18,8 @@ from visionqa.engine.controls.addresses import Scope
 from visionqa.engine.controls.writes import WriteGuard
 from visionqa.engine.errors import Crashed, Declined, Hung, Navigated
 from visionqa.engine.geometry import Box
+from visionqa.engine.page import source
+from visionqa.engine.page.probe import ask
 
 HANG_SECONDS = 20
 LOAD_SECONDS = 30
@@ -51,11 +50,6 @@ class Clip:
     scene: Scene
 
 
-@cache
-def _scripts() -> str:
-    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("clock.js", "stage.js"))
-
-
 class Take:
     def __init__(self, tab: Tab, spec: CrawlSpec, stalled: set[str]) -> None:
         self.tab, self._spec, self._page = tab, spec, tab.page
@@ -72,8 +66,7 @@ class Take:
         return cls(await open_tab(spec, spec.viewport, [spec.target]), spec, stalled)
 
     async def load(self, date_ms: int) -> None:
-        api = "const api = {}; Object.defineProperty(window, '__visionqaGame', {value: api});"
-        await self._page.add_script(f"(settings => {{ {api}\n{_scripts()} }})({{date: {date_ms}}})")
+        await self._page.add_script(source({"task": "game", "date": date_ms}))
         await self._page.bypass_service_workers()
         await self._page.pause_animations()
         try:
@@ -105,10 +98,10 @@ class Take:
         return [url for url in failed if not TRACKER.search(url) and not self.tab.blocks(url)]
 
     async def title(self) -> str:
-        return str(await self._ask(self._main, "document.title") or "")
+        return str(await self._ask(self._main, "title") or "")
 
     async def frame_rate(self) -> float:
-        return float(await self._ask(self._home, f"__visionqaGame.frameRate({FRAME_RATE_MS})") or 0)
+        return float(await self._ask(self._home, "frameRate", FRAME_RATE_MS) or 0)
 
     async def play(self, move: Move, *, pressed: bool = True) -> Clip:
         """Without `pressed`, the same time passes and the pointer hovers along the same way, but nothing is pressed."""
@@ -189,7 +182,7 @@ class Take:
         async def wind(frame: PageFrame) -> None:
             left = round(ms * 60 / 1000)
             while left:
-                left = await self._ask(frame, f"__visionqaGame.advance({left}, {json.dumps(shown)})") or 0
+                left = await self._ask(frame, "advance", {"count": left, "shown": shown}) or 0
 
         if self._documents == self._watch.documents:  # a new document starts with the next stretch, whenever it came
             await asyncio.gather(*map(wind, self._page.frames()))
@@ -212,16 +205,15 @@ class Take:
             if is_home and not frame.is_main:
                 with suppress(Declined, Navigated):
                     await self._alive(frame.scroll_into_view())
-            await self._ask(frame, f"__visionqaGame.focus({json.dumps(is_home)})")
+            await self._ask(frame, "focus", is_home)
 
     async def _survey(self) -> Scene:
         lines: list[Line] = []
         places: list[tuple[tuple[bool, float], PageFrame, Box, dict[str, Any], Box]] = []
         for frame in self._page.frames():
-            window, found = await self._window(frame), await self._ask(frame, "__visionqaGame.survey()")
+            window, found = await self._window(frame), await self._ask(frame, "survey")
             if window is None or found is None:
                 continue
-            found = json.loads(found)
             lines += [Line(**line | {"box": Box(*line["box"]).shifted(*window[:2])}) for line in found["lines"]]
             box = Box(*found["canvas"]).shifted(*window[:2]).intersection(window) if found["canvas"] else window
             if found["canvas"] and frame.is_main:
@@ -253,10 +245,10 @@ class Take:
             return box
         return None
 
-    async def _ask(self, frame: PageFrame, script: str) -> Any:
+    async def _ask(self, frame: PageFrame, name: str, argument: Any = None) -> Any:
         """None if the frame has gone, as when a start button leads to another page."""
         try:
-            return await self._alive(frame.evaluate(script, HANG_SECONDS))
+            return await self._alive(ask(frame, name, argument, HANG_SECONDS))
         except (Declined, Navigated):
             await self._arrive()
             return None

@@ -20,6 +20,7 @@ from visionqa.engine.controls.tree import Observation, Role
 from visionqa.engine.controls.writes import WriteGuard
 from visionqa.engine.errors import BrowserError, BrowserLost, Crashed, Declined, Hung, Navigated, PageRefused
 from visionqa.engine.findings import Defect, DefectType
+from visionqa.engine.page import source
 
 T = TypeVar("T")
 
@@ -29,7 +30,6 @@ HANG_SECONDS = 30
 NAVIGATING = (Verb.OPEN, Verb.RESTART, Verb.BACK)
 MOVED_ON = (Declined, Navigated)  # what a call meets when a navigation takes its document away
 OF_LAYOUT = (DefectType.LAYOUT_BROKEN, DefectType.NOT_CLICKABLE)
-PROBE = "header => fetch(location.href, {headers: {accept: 'text/html', [header]: '1'}}).then(reply => reply.status)"
 
 
 def _awaits_answer(seen: Observation) -> bool:
@@ -95,7 +95,7 @@ class WebDriver:
         self.tab = await open_tab(self._options, self._viewport, [self._url])
         self._watch, self._traffic = Watch(self.tab, self._scope, self._guard), self.tab.traffic
         self._watch.hold_back()
-        await self.tab.page.add_script(page.script("hooks"))
+        await self.tab.page.add_script(source({"task": "crawl"}))
         await self.tab.page.bypass_service_workers()  # or a page that one serves would not be seen to be asked for
 
     async def _perform(self, action: Action) -> Effect:
@@ -141,7 +141,7 @@ class WebDriver:
         pressed = self._guard.touched
         if pressed and (href or action.verb in NAVIGATING):
             with suppress(*MOVED_ON):  # or a write that waits for "Undo" would pass as part of the next load
-                await self.tab.page.evaluate("window.__visionqaCrawl?.dropReactions()", self._hang_seconds)
+                await page.call(self.tab.page, "dropReactions", seconds=self._hang_seconds)
         if action.verb not in (*NAVIGATING, Verb.WAIT, Verb.SCROLL):
             self._guard.touched = True
         if action.verb is not Verb.WAIT:
@@ -208,7 +208,7 @@ class WebDriver:
             place, documents = template(self.tab.page.url), self._watch.documents
             self._traffic.exchanges.clear()
             with suppress(*MOVED_ON):  # a navigation took the document away, which the next round sees
-                await page.call(self.tab.page, page.script("calm"), {"firstVisit": place not in self._loaded})
+                await page.call(self.tab.page, "calm", {"firstVisit": place not in self._loaded})
             settled = documents == self._watch.documents and not self._watch.navigating
             if (settled and not self._traffic.busy and not self._traffic.exchanges) or time.monotonic() > deadline:
                 break
@@ -227,7 +227,7 @@ class WebDriver:
         if not self._probed:
             self._probed = True
             with suppress(*MOVED_ON):
-                self.addressable = await page.call(self.tab.page, PROBE, PROBE_HEADER) not in DEAD
+                self.addressable = await page.call(self.tab.page, "statusOfAddress", PROBE_HEADER) not in DEAD
 
     async def _observe(self) -> Observation:
         self._complete = True
@@ -249,11 +249,11 @@ class WebDriver:
         return page.elsewhere(self.tab.page.url)
 
     async def _audit(self) -> tuple[list[Defect], bytes | None]:
-        await self.tab.page.evaluate("__visionqaCrawl.audited = true", self._hang_seconds)
+        await page.call(self.tab.page, "markAudit", True, self._hang_seconds)
         try:
             audit = await audit_page(self.tab.page, self.tab.blocked)
         finally:
-            await self.tab.page.evaluate("__visionqaCrawl.audited = false", CALM_SECONDS)
+            await page.call(self.tab.page, "markAudit", False, CALM_SECONDS)
         consequences = OF_LAYOUT if self._watch.unstyled else ()  # the missing stylesheet is the one cause
         return [defect for defect in audit.defects if defect.type not in consequences], audit.screenshot
 

@@ -2,14 +2,13 @@
 
 import asyncio
 
-from crawls.drivers.web.page import call, index_of, script
+from crawls.drivers.web.page import call, index_of
 from visionqa.engine.browser.interface import Page
 from visionqa.engine.controls.actions import Action, Point, Verb
 from visionqa.engine.errors import Declined
 
 LONG_PRESS_SECONDS = 0.8
 DRAG_STEPS = 8
-ELEMENT = "index => window.__visionqaCrawl.elements[index]"
 
 
 async def make(page: Page, action: Action) -> None:
@@ -17,13 +16,13 @@ async def make(page: Page, action: Action) -> None:
         await asyncio.sleep(action.seconds)
     elif action.verb is Verb.SCROLL:
         index = index_of(action.element) if action.element else -1
-        await call(page, script("scroll"), {"index": index, "direction": action.direction, "far": action.far})
+        await call(page, "scrollControl", {"index": index, "direction": action.direction, "far": action.far})
     elif action.verb is Verb.KEY:
         if action.element:
-            await call(page, f"index => ({ELEMENT})(index)?.focus()", index_of(action.element))
+            await call(page, "focusControl", index_of(action.element))
         await page.hands.press(action.text, action.seconds)
     elif action.verb in (Verb.TYPE, Verb.SELECT):
-        await page.hands.fill(f"({ELEMENT})({index_of(action.element) if action.element else -1})", action.text)
+        await page.hands.fill(f"__visionqa.control({index_of(action.element) if action.element else -1})", action.text)
     elif action.verb is Verb.SWIPE and action.to:
         await page.hands.move(*await _point(page, action))
         await page.hands.button(down=True)
@@ -37,8 +36,7 @@ async def make(page: Page, action: Action) -> None:
 async def _point(page: Page, action: Action) -> Point:
     if action.point:
         return action.point
-    aim = f"index => (\n{script('aim')}\n)(({ELEMENT})(index))"
-    point = await call(page, aim, index_of(action.element)) if action.element else None
+    point = await call(page, "aim", index_of(action.element)) if action.element else None
     if not point:
         raise Declined("it is covered, or no longer on the page")
     return point[0], point[1]

@@ -1,18 +1,16 @@
-"""The scripts that run in the page, and the element tree that one of them describes."""
+"""Calls to the page's runtime, and the element tree that one of them describes."""
 
-import json
 from collections.abc import Coroutine
 from contextlib import closing
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 from visionqa.engine.browser.interface import Page
 from visionqa.engine.browser.tab import Tab
 from visionqa.engine.controls.actions import PASSWORD
 from visionqa.engine.controls.tree import Element, Observation, Role
-from visionqa.engine.errors import BrowserLost
+from visionqa.engine.errors import BrowserLost, Navigated
 from visionqa.engine.geometry import Box
+from visionqa.engine.page.probe import ask
 
 T = TypeVar("T")
 
@@ -20,13 +18,8 @@ NOWHERE = Box(0, 0, 0, 0)
 CALL_SECONDS = 60  # the driver has a shorter limit for a whole action
 
 
-@cache
-def script(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
-
-
-async def call(page: Page, function: str, argument: Any = None) -> Any:
-    return await page.evaluate(f"(\n{function}\n)({json.dumps(argument)})", CALL_SECONDS)
+async def call(page: Page, name: str, argument: Any = None, seconds: float = CALL_SECONDS) -> Any:
+    return await ask(page, name, argument, seconds)
 
 
 async def in_browser_of(tab: Tab, work: Coroutine[Any, Any, T]) -> T:
@@ -44,8 +37,9 @@ def index_of(element: Element) -> int:
 
 async def read(page: Page, password: str) -> tuple[Observation, bool]:
     """The page as it is, and whether all of it fitted into the tree."""
-    describe = f"options => (\n{script('tree')})(options,\n{script('modals')})"
-    found = json.loads(await call(page, describe, {"secret": password, "mask": PASSWORD}))
+    found = await call(page, "tree", {"secret": password, "mask": PASSWORD})
+    if found is None:
+        raise Navigated
     links = [_hidden_link(**link) for link in found["hiddenLinks"]]
     seen = Observation(page.url, found["title"], _element(found["root"]), found["width"], found["height"], links)
     return seen, found["complete"]

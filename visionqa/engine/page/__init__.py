@@ -13,8 +13,11 @@ def _bundle() -> str:
 
 
 def source(settings: Mapping[str, Any] | None) -> str:
-    """Installs the runtime. With settings it must run before the page's own scripts; without, it only measures."""
-    return f"({_bundle()})({json.dumps(settings)});"
+    """Installs the runtime, unless it is there already. See `Settings` in index.js.
+
+    With settings it must run before the page's own scripts. Without, it only measures and finds controls.
+    """
+    return f"if (!window.__visionqa) ({_bundle()})({json.dumps(settings)});"
 
 
 def expression(name: str, argument: Any, document: float | None) -> str:

@@ -6,3 +6,7 @@ interface Window {
 interface Navigator {
   userAgentData?: { brands: { brand: string }[] };
 }
+
+interface Element {
+  scrollIntoViewIfNeeded(): void;
+}

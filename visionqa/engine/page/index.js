@@ -1,13 +1,27 @@
 // The runtime's entry. `scripts/bundle` makes of it a function that calls `install`.
+import { controls } from "./controls/index.js";
 import { answer } from "./core/answer.js";
+import { watchListeners } from "./core/listeners.js";
+import { watchCrawl } from "./crawl.js";
 import { watchExperiment } from "./experiment/index.js";
+import { watchGame } from "./game/index.js";
 import { measure } from "./measure/index.js";
 
-/** @import { ExperimentSettings } from "./experiment/index.js" */
+/**
+ * @import { ExperimentSettings } from "./experiment/index.js"
+ * @typedef {(ExperimentSettings & { task?: "experiment" }) | { task: "crawl" } | { task: "game", date: number }} Settings
+ */
 
-/** Puts the calls that Python makes on `window.__visionqa`. @param {ExperimentSettings | null} settings */
+/** @param {Settings | null} settings */
+function callsFor(settings) {
+  if (settings?.task === "game") return watchGame(settings.date);
+  const anywhere = { ...measure(), ...controls };
+  if (!settings) return anywhere;
+  return { ...anywhere, ...(settings.task === "crawl" ? watchCrawl() : watchExperiment(settings)) };
+}
+
+/** Puts the calls that Python makes on `window.__visionqa`. Only a game is called in its frames. @param {Settings | null} settings */
 export function install(settings) {
-  if (window !== top || Object.hasOwn(window, "__visionqa")) return;
-  const calls = { answer, ...measure(), ...(settings && watchExperiment(settings)) };
-  Object.defineProperty(window, "__visionqa", { value: calls });
+  if (window !== top && settings?.task !== "game") watchListeners();
+  else Object.defineProperty(window, "__visionqa", { value: { answer, ...callsFor(settings) } });
 }

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, cast
 
 from visionqa.engine import page
-from visionqa.engine.browser.interface import Page
+from visionqa.engine.browser.interface import Frame, Page
 from visionqa.engine.characters import read_json
 from visionqa.engine.errors import BrowserError, Declined, Navigated
 
@@ -31,6 +31,11 @@ class Arrival(TypedDict):
 class Growth(TypedDict):
     clockMs: float
     grown: bool
+
+
+async def ask(place: Page | Frame, name: str, argument: Any, seconds: float) -> Any:
+    """One call in whichever document is shown. None if that has no runtime, as an error page has not."""
+    return read_json(await place.evaluate(page.expression(name, argument, None), seconds))[1]
 
 
 class Probe:

@@ -13,3 +13,17 @@ export function wrap(owner, name, around) {
   }
   Reflect.set(owner, name, wrapped);
 }
+
+/**
+ * Replaces a property's setter for the page. `run` calls the original.
+ * @template {object} Owner
+ * @param {Owner} owner @param {string} name @param {(self: Owner, run: () => void, value: unknown) => void} around
+ */
+export function wrapSetter(owner, name, around) {
+  const original = Object.getOwnPropertyDescriptor(owner, name)?.set;
+  Object.defineProperty(owner, name, {
+    set(value) {
+      around(this, () => original?.call(this, value), value);
+    },
+  });
+}

@@ -14,3 +14,6 @@ export const nextTask = () =>
   });
 
 export const nextFrame = () => new Promise((done) => requestAnimationFrame(() => nextTask().then(done)));
+
+/** @param {number} ms */
+export const realPause = (ms) => new Promise((done) => setTimeout(done, ms));

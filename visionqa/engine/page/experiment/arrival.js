@@ -3,8 +3,8 @@ import { clock } from "../clock/timers.js";
 import { CONTROLS, descendants, isVisible, OPAQUE, ownText, queryDeep } from "../core/dom.js";
 import { nextTask, realNow } from "../core/tasks.js";
 import { mutationCount } from "./authorship.js";
-import { workersStarted } from "./workers.js";
 import { advance, requestsStarted, SLICE_MS } from "./winding.js";
+import { workersStarted } from "./workers.js";
 
 export const STEP_MS = 250;
 const MORE_TEXT = 20;
