@@ -1,9 +1,10 @@
 """A tab's input, elements and frames."""
 
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.async_api import Frame, Locator, Page
+from playwright.async_api import Frame, JSHandle, Locator, Page
 
 from visionqa.engine.browser.chromium.calls import Calls
 from visionqa.engine.errors import Declined
@@ -13,6 +14,15 @@ INPUT_SECONDS = 20  # input is answered once the page has dealt with it
 FIELD_MS = 2000
 IS_PASSWORD = "element => element.type === 'password' || /password$/.test(element.autocomplete)"
 IS_SELECT = "element => element.localName === 'select'"
+
+
+async def _value(evaluation: Awaitable[JSHandle]) -> Any:
+    """Playwright's `evaluate` packs a result with the page's own `Map`. A handle holds a primitive unpacked."""
+    handle = await evaluation
+    try:
+        return await handle.json_value()
+    finally:
+        await handle.dispose()
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,7 @@ class ChromiumHands:
         if field is None:
             raise Declined("it is no longer on the page")
         try:
-            if await field.evaluate(IS_SELECT):
+            if await _value(field.evaluate_handle(IS_SELECT)):
                 await field.select_option(label=text, timeout=FIELD_MS, force=True)
             else:
                 await field.fill(text, timeout=FIELD_MS, force=True)
@@ -76,7 +86,7 @@ class ChromiumTarget:
         await self.call(self.locator.scroll_into_view_if_needed(timeout=self.ms))
 
     async def type(self, text: str) -> None:
-        if await self.call(self.locator.evaluate(IS_SELECT)):
+        if await self.call(_value(self.locator.evaluate_handle(IS_SELECT))):
             await self.call(self.locator.select_option(text, timeout=self.ms))
         else:
             await self.call(self.locator.fill("", timeout=self.ms))
@@ -93,7 +103,7 @@ class ChromiumFrame:
         return self.frame.parent_frame is None
 
     async def evaluate(self, expression: str, seconds: float) -> Any:
-        return await self.call(self.frame.evaluate(expression), seconds)
+        return await self.call(_value(self.frame.evaluate_handle(expression)), seconds)
 
     async def box(self) -> Box | None:
         holder = await self.call(self.frame.frame_element(), INPUT_SECONDS)
@@ -102,4 +112,4 @@ class ChromiumFrame:
 
     async def scroll_into_view(self) -> None:
         holder = await self.call(self.frame.frame_element(), INPUT_SECONDS)
-        await self.call(holder.evaluate("holder => holder.scrollIntoViewIfNeeded()"), INPUT_SECONDS)
+        await self.call(_value(holder.evaluate_handle("holder => holder.scrollIntoViewIfNeeded()")), INPUT_SECONDS)
