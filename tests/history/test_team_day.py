@@ -34,7 +34,7 @@ def test_run_review_dismiss_fix_regress_share_and_revoke(install, site, tmp_path
         expect(page.locator("#history")).to_contain_text("2 new")
         page.get_by_role("link", name="Review Dark").first.click()
         page.get_by_role("button", name="Reject").click()
-        expect(page.get_by_role("heading", level=1)).to_contain_text("Rejected")
+        expect(page.get_by_role("list", name="Decisions")).to_contain_text("Rejected")
 
         page.get_by_role("link", name="Defects", exact=True).click()
         terms, offer = (page.get_by_role("row").filter(has_text=words) for words in ("Returns within", "Free delivery"))

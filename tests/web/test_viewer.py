@@ -62,9 +62,9 @@ def test_the_demo_is_reviewed_by_keyboard(install):
         page.keyboard.type("a fair repair")
         page.keyboard.press("Escape")
         follow(page, "a")
-        expect(page.locator(".said")).to_have_text("a fair repair")
+        expect(page.locator("#discussion .said")).to_have_text("a fair repair")
         follow(page, "u")
-        expect(page.locator("h1 .decision")).to_have_text("Approved by admin")
+        expect(page.locator(".summary .decision")).to_have_text("Approved by admin")
 
         page.goto(home)
         expect(page.locator("#undecided h3")).to_have_text(["Green prices Goal not met"])
