@@ -5,7 +5,7 @@ const form = document.querySelector("form.bulk:has([data-tick-all])");
 function update({ target }) {
   const all = form.querySelector("[data-tick-all]");
   const boxes = [...form.querySelectorAll("[name=ids]")];
-  if (target === all) boxes.forEach((box) => (box.checked = all.checked));
+  if (target === all) for (const box of boxes) box.checked = all.checked;
   const count = boxes.filter((box) => box.checked).length;
   all.checked = count === boxes.length;
   all.indeterminate = count > 0 && !all.checked;

@@ -14,7 +14,7 @@ const PREFIX = "draft ";
 
 const isTicked = (control) => control.matches("[type=checkbox], [type=radio]");
 const isKept = (control) => !control.matches("[type=password], [type=file], [data-secret] *");
-const valueOf = (control) => (isTicked(control) ? control.checked : control.value);
+const enteredIn = (control) => (isTicked(control) ? control.checked : control.value);
 
 /** An <input> would drop the line breaks. */
 function withLines(input) {
@@ -57,7 +57,7 @@ class Draft {
   }
 
   get state() {
-    return JSON.stringify(this.controls.map((control) => [control.name, valueOf(control)]));
+    return JSON.stringify(this.controls.map((control) => [control.name, enteredIn(control)]));
   }
 
   get stored() {
@@ -71,8 +71,8 @@ class Draft {
   keep() {
     if (this.state === this.saved) return withStorage((storage) => storage.removeItem(this.key));
     const values = {};
-    for (const control of this.controls.filter(isKept)) (values[control.name] ??= []).push(valueOf(control));
-    const lacks = this.controls.some((control) => !isKept(control) && valueOf(control));
+    for (const control of this.controls.filter(isKept)) (values[control.name] ??= []).push(enteredIn(control));
+    const lacks = this.controls.some((control) => !isKept(control) && enteredIn(control));
     const draft = { values, lacks, showing: showingOf(this.form), isSent: this.state === this.sent };
     withStorage((storage) => storage.setItem(this.key, JSON.stringify(draft)));
   }
@@ -103,7 +103,7 @@ class Draft {
     this.area.dispatchEvent(new CustomEvent("restoring", { detail: values, bubbles: true }));
     for (let control of this.controls.filter(isKept)) {
       const value = values[control.name]?.shift();
-      if (value === undefined || value === valueOf(control)) continue;
+      if (value === undefined || value === enteredIn(control)) continue;
       if (control.type === "text" && value.includes("\n")) control = withLines(control);
       control[isTicked(control) ? "checked" : "value"] = value;
       control.closest("details")?.setAttribute("open", "");

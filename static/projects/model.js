@@ -14,7 +14,7 @@ function showDefaults() {
 provider.addEventListener("change", () => {
   typed.set(shown, fields.map((field) => field.value));
   shown = provider.value;
-  fields.forEach((field, index) => (field.value = typed.get(shown)?.[index] ?? ""));
+  for (const [index, field] of fields.entries()) field.value = typed.get(shown)?.[index] ?? "";
   showDefaults();
 });
 addEventListener("restored", () => {

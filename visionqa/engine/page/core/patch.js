@@ -27,3 +27,9 @@ export function wrapSetter(owner, name, around) {
     },
   });
 }
+
+/**
+ * Calls a method as the page would, and so through our patches.
+ * @param {object} owner @param {string} name @param {unknown[]} values
+ */
+export const asPage = (owner, name, ...values) => Reflect.apply(Reflect.get(owner, name), owner, values);

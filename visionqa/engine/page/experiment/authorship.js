@@ -84,12 +84,6 @@ export function enter() {
   turns.then(() => handOver(0));
 }
 
-/** Runs code that is wrapped in a function. @param {() => unknown} code */
-export function run(code) {
-  enter();
-  code();
-}
-
 /** The observer that the page and the variation get. */
 export class GuardedObserver extends MutationObserver {
   /** @param {MutationCallback} callback */

@@ -1,12 +1,14 @@
 import { takeOverChance } from "../clock/chance.js";
 import { watched } from "../core/watched.js";
+import { imitatePlatform } from "../platforms/index.js";
 import { beginAfterlife, doubled, keepQuietOnLeaving, outlivesRoute } from "./afterlife.js";
 import { advanceUntilGrown, arrival, hasGrown, progress, shows } from "./arrival.js";
-import { enter, run, watchAuthorship } from "./authorship.js";
+import { watchAuthorship } from "./authorship.js";
 import { claimedInSkeleton, claimedKeys } from "./claims.js";
 import { painted, watchPainting } from "./flicker.js";
 import { hideAutomation, liveVariations } from "./live_tests.js";
 import { scrollTo, tidy, watchReveals } from "./reveal.js";
+import { run } from "./running.js";
 import { reportPushes } from "./tracking.js";
 import { applyCss, atStart, execution, supports } from "./variation.js";
 import { advance, freeze, runOwnTimeouts, takeOverClock, thaw } from "./winding.js";
@@ -29,7 +31,7 @@ export function watchExperiment({ date, early, seed, forPreview }) {
   return {
     ...{ arrival, hasGrown, progress, scrollTo, shows, tidy },
     ...{ advance, advanceUntilGrown, freeze, runOwnTimeouts, thaw },
-    ...{ applyCss, atStart, enter, run, supports },
+    ...{ applyCss, atStart, imitatePlatform, run, supports },
     ...{ claimedInSkeleton, claimedKeys, execution, liveVariations, painted, reportPushes },
     ...{ beginAfterlife, doubled, outlivesRoute },
   };

@@ -10,6 +10,7 @@ import { hiddenConsent } from "./consent.js";
 import { flicker } from "./flicker.js";
 import { present, queries, variationSource, watchQueries } from "./queries.js";
 import { matching, matchingInAnyState, STATES, styleRules } from "./rules.js";
+import { run } from "./running.js";
 import { undoneWrites } from "./undone.js";
 import { holdOwnTimers, vanishedAtMs } from "./winding.js";
 
@@ -32,7 +33,7 @@ export function applyCss({ css, imports, js, holdFromMs }) {
 
 /**
  * The document is served with an empty script at the top of its head, at which the parser lets observers run.
- * @this {{ run: (code: () => unknown) => void }} @param {Variation} variation @param {() => unknown} code
+ * @param {Variation} variation @param {() => unknown} code
  */
 export function atStart(variation, code) {
   const waiting = new MutationObserver(() => {
@@ -40,7 +41,7 @@ export function atStart(variation, code) {
     waiting.disconnect();
     document.querySelector("script[data-visionqa]")?.remove();
     applyCss(variation);
-    this.run(code);
+    run(code);
   });
   waiting.observe(document, { childList: true, subtree: true });
 }

@@ -1,19 +1,30 @@
 // Optimizely Web Experimentation: `optimizely.get` and `optimizely.push`, as in a project with no experiments.
+import { cancel, schedule } from "../clock/timers.js";
+import { asPage } from "../core/patch.js";
+import { enter, GuardedObserver } from "../experiment/authorship.js";
+import { answerIfOwn } from "../experiment/running.js";
+import { globals, jQuery } from "./common.js";
+
+/** @import { Foreign } from "./common.js" */
+
 const POLL_MS = 20;
 const PAST_EVENTS = ["initialized", "originsSynced", "activated"];
 
-scheduleCode((run) => run());
-
-/** What follows from the promise is the variation's doing, so that its flicker is timed and its undoing is seen. */
+/**
+ * What follows from the promise is the variation's doing, so that its flicker is timed and its undoing is seen.
+ * @param {(resolve: (value?: unknown) => void) => void} wait
+ */
 const ownPromise = (wait) =>
   new Promise(wait).then((value) => {
-    window.__visionqa?.enter();
+    enter();
     return value;
   });
 
 const utils = {
   Promise,
+  /** @param {string} selector */
   waitForElement: (selector) => ownPromise((resolve) => utils.observeSelector(selector, resolve, { once: true })),
+  /** @param {() => unknown} condition */
   waitUntil: (condition) =>
     ownPromise((resolve) => {
       if (condition()) return resolve();
@@ -23,12 +34,13 @@ const utils = {
         resolve();
       });
     }),
+  /** @param {string} selector @param {(element: Element) => void} callback @param {Foreign} options */
   observeSelector(selector, callback, options) {
     const { timeout, once, onTimeout } = options ?? {};
     const known = new WeakSet();
     let [matched, stopped] = [false, false];
     const look = () => {
-      for (const element of document.querySelectorAll(selector)) {
+      for (const element of asPage(document, "querySelectorAll", selector)) {
         if (stopped || known.has(element)) continue;
         known.add(element);
         matched = true;
@@ -36,7 +48,7 @@ const utils = {
         callback(element);
       }
     };
-    const observer = new MutationObserver(look);
+    const observer = new GuardedObserver(look);
     const stop = () => {
       stopped = true;
       observer.disconnect();
@@ -44,7 +56,7 @@ const utils = {
     observer.observe(document, { childList: true, subtree: true, attributes: true });
     queueMicrotask(look); // the callback may use the function that we have yet to return
     if (timeout) {
-      setTimeout(() => {
+      schedule(() => {
         if (matched || stopped) return;
         stop();
         onTimeout?.();
@@ -52,17 +64,20 @@ const utils = {
     }
     return stop;
   },
+  /** @param {() => void} callback */
   poll(callback, delay = POLL_MS) {
-    const id = setInterval(callback, delay);
-    return () => clearInterval(id);
+    const id = schedule(callback, delay, [], true);
+    return () => cancel(id);
   },
+  /** @param {(url: string) => void} callback */
   onUrlChange(callback) {
     const tell = () => callback(location.href);
-    navigation.addEventListener("currententrychange", tell);
-    return () => navigation.removeEventListener("currententrychange", tell);
+    asPage(navigation, "addEventListener", "currententrychange", tell);
+    return () => asPage(navigation, "removeEventListener", "currententrychange", tell);
   },
 };
 
+/** @type {Record<string, unknown>} */
 const modules = {
   utils,
   state: {
@@ -83,11 +98,16 @@ const modules = {
   behavior: { query: () => [] },
 };
 
-window.optimizely = {
-  initialized: true,
-  get: (name) => (name === "jquery" ? (window.jQuery ?? jQuery()) : modules[name]),
-  push(command) {
-    const { type, filter, handler } = command ?? {};
-    if (type === "addListener" && PAST_EVENTS.includes(filter?.name)) answer(handler, { type: "lifecycle", name: filter.name });
-  },
-};
+export function imitateOptimizely() {
+  globals.optimizely = {
+    initialized: true,
+    /** @param {string} name */
+    get: (name) => (name === "jquery" ? (globals.jQuery ?? jQuery()) : modules[name]),
+    /** @param {Foreign} command */
+    push(command) {
+      const { type, filter, handler } = command ?? {};
+      if (type === "addListener" && PAST_EVENTS.includes(filter?.name))
+        answerIfOwn(handler, { type: "lifecycle", name: filter.name });
+    },
+  };
+}

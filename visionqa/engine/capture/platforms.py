@@ -16,12 +16,8 @@ def helpers(platform: Platform) -> str:
     if platform == "none":
         return ""
     library = _jquery() if platform in WITH_JQUERY else ""
-    own = "\n".join((Path(__file__).parent / f"{name}.js").read_text(encoding="utf-8") for name in ("common", platform))
     loader = f"const module = {{ exports: {{}} }}; const define = undefined; {library}\n; return module.exports;"
-    return (
-        "(() => "
-        f"{{ let loaded; const jQuery = () => (loaded ??= (function () {{ {loader} }}).call(window));\n{own} }})();"
-    )
+    return f"window.__visionqa?.imitatePlatform('{platform}', () => {{ {loader} }});"
 
 
 def _jquery() -> str:
