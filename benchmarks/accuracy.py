@@ -41,18 +41,21 @@ def load_cases(name: str) -> list[Case]:
     return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text().splitlines()]
 
 
-def viewport_of(case: Case) -> Viewport:
-    width, height = case["viewport"]
+def sizes_of(case: Case) -> list[list[int]]:
+    return list(case.get("viewports") or [case["viewport"]])
+
+
+def viewport_of(width: int, height: int) -> Viewport:
     named = (viewport for viewport in NAMED_VIEWPORTS.values() if (viewport.width, viewport.height) == (width, height))
     return next(named, Viewport(width=width, height=height))
 
 
 def run_cases(cases: list[Case]) -> Iterator[Outcome]:
-    ordered = sorted(cases, key=lambda case: (case["site"], case["viewport"]))
-    for (name, _), alike in groupby(ordered, key=lambda case: (case["site"], case["viewport"])):
+    ordered = sorted(cases, key=lambda case: (case["site"], sizes_of(case)))
+    for (name, sizes), alike in groupby(ordered, key=lambda case: (case["site"], sizes_of(case))):
         group = list(alike)
         with serving(name) as url:
-            site = Site(url=url, viewports=[viewport_of(group[0])], third_party="block")
+            site = Site(url=url, viewports=[viewport_of(*size) for size in sizes], third_party="block")
             control = capture_control(site)
             yield from (_run_case(site, control, case) for case in group)
 

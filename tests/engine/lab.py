@@ -50,10 +50,26 @@ class Lab:
             self._controls[key] = site, capture_control(site)
         return self._controls[key]
 
-    def run(self, css="", js="", *, html=SHOP, expect=(), request="", viewports=(DESKTOP,), shared=(), **options):
+    def run(
+        self,
+        css="",
+        js="",
+        *,
+        html=SHOP,
+        expect=(),
+        request="",
+        viewports=(DESKTOP,),
+        shared=(),
+        only_at_rest=True,
+        **options,
+    ):
+        """Most tests are about one look at the page, and trying its controls would only take time."""
         site, control = self.control(html, viewports, **options, **dict(shared))
         return inspect_variation(
-            site, control, Treatment(request=request, code=Code(css=css, js=js), expect=list(expect))
+            site,
+            control,
+            Treatment(request=request, code=Code(css=css, js=js), expect=list(expect)),
+            only_at_rest=only_at_rest,
         )
 
 

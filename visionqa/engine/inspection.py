@@ -7,26 +7,26 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 from visionqa.engine import blocklist
+from visionqa.engine.assembly import Journey, add_page, placed
 from visionqa.engine.browser import engines
 from visionqa.engine.capture.control import Baseline, Control, Load
 from visionqa.engine.capture.control_arm import capture_baseline, control_course, learn_noise
+from visionqa.engine.capture.delivery import Delivery, delivery_for
+from visionqa.engine.capture.tries.explore import Exploration
+from visionqa.engine.capture.tries.shares import Share, share_out
 from visionqa.engine.capture.variation_arm import VariationKills, capture_scenes
-from visionqa.engine.checks.report import Report, run_checks
 from visionqa.engine.errors import Crashed
-from visionqa.engine.findings import Defect, DefectType, Placed
-from visionqa.engine.measure.artifacts import FirstView
-from visionqa.engine.measure.changes import list_changes
+from visionqa.engine.findings import Defect, DefectType, Untried
+from visionqa.engine.measure.artifacts import Run
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS
-from visionqa.engine.trial import Inspection, Site, Treatment, View
+from visionqa.engine.trial import Inspection, Site, Treatment
 
 __all__ = ["Control", "capture_control", "inspect_variation"]
 
 T = TypeVar("T")
-P = TypeVar("P", bound=Placed)
 IsCancelled = Callable[[], bool] | None
 
-MOST_CHANGES = 100  # in one view
 MOST_REFUSALS = 10
 
 
@@ -61,69 +61,63 @@ async def _capture_baselines(site: Site, injected: bool, previews: bool) -> list
     return baselines
 
 
-def inspect_variation(site: Site, control: Control, treatment: Treatment, cancelled: IsCancelled = None) -> Inspection:
+def inspect_variation(
+    site: Site, control: Control, treatment: Treatment, cancelled: IsCancelled = None, *, only_at_rest: bool = False
+) -> Inspection:
     baselines = control.baselines_for(preview=treatment.is_preview)
     widest = max(baselines, key=lambda baseline: baseline.load.course.viewport.width)
     deaths: list[Defect] = []
 
-    async def attempt(baseline: Baseline) -> list[Scene]:
-        try:
-            return await capture_scenes(site, baseline, treatment, afterlife=baseline is widest)
-        except VariationKills as death:
-            deaths.append(_placed([_death(death)], baseline.view(0, baseline.checkpoints[0].capture))[0])
-            return []
+    deliveries = [delivery_for(site, treatment) for _ in baselines]
 
-    journeys = list(zip(baselines, engines.run(_all(map(attempt, baselines)), cancelled), strict=True))
-    complete = all(len(scenes) == len(baseline.checkpoints) for baseline, scenes in journeys)
+    async def attempt(baseline: Baseline, delivery: Delivery) -> Journey:
+        try:
+            return Journey(baseline, await capture_scenes(baseline, delivery, afterlife=baseline is widest))
+        except VariationKills as death:
+            deaths.extend(placed([_death(death)], baseline.view(0, baseline.checkpoints[0].capture)))
+            return Journey(baseline, [])
+
+    async def explore(journey: Journey, checkpoint: int, share: Share) -> None:
+        delivery, scene = deliveries[journeys.index(journey)], journey.scenes[checkpoint]
+        journey.states[checkpoint] = await Exploration(journey.baseline, checkpoint, delivery, scene, share).run()
+
+    journeys = engines.run(_all(map(attempt, baselines, deliveries)), cancelled)
+    pages = [list(of_page) for _, of_page in groupby(journeys, key=lambda journey: journey.baseline.load.page_number)]
+    complete = all(len(journey.scenes) == len(journey.baseline.checkpoints) for journey in journeys)
     inspection = Inspection(complete=complete, broken=not complete, goal_confirmed=complete and bool(treatment.expect))
     inspection.defects += deaths
-    for _, of_page in groupby(journeys, key=lambda journey: journey[0].load.page_number):
-        _add_page(inspection, list(of_page))
-    inspection.awaited = _always_found([scene for _, scenes in journeys for scene in scenes])
+    scenes = [scene for journey in journeys for scene in journey.scenes]
+    if reason := "they were not asked for" if only_at_rest else _why_not_tried(scenes, complete=complete):
+        inspection.coverage.untried.append(Untried(what="all controls and states", reason=reason))
+    else:
+        work = [
+            (of_page[number], checkpoint, share)
+            for of_page in pages
+            for number, checkpoint, share in share_out(site, [journey.scenes for journey in of_page])
+        ]
+        engines.run(_all(explore(*one) for one in work), cancelled)
+    for of_page in pages:
+        add_page(inspection, of_page)
+    inspection.awaited = _always_found(scenes)
     if stalled := sorted({url for baseline in baselines for url in baseline.load.stalled}):
         more = f" and {len(stalled) - 1} more" * (len(stalled) > 1)
         inspection.cuts.append(f"{stalled[0]}{more} had not answered within `settle_seconds`.")
     refusals = {refusal for baseline in baselines for refusal in baseline.load.refusals}
-    refusals |= {refusal for _, scenes in journeys for scene in scenes for refusal in scene.network.refusals}
+    refusals |= {refusal for scene in scenes for refusal in scene.network.refusals}
     inspection.cuts += [f"Requests were blocked: {refusal}." for refusal in sorted(refusals)[:MOST_REFUSALS]]
     return inspection
+
+
+def _why_not_tried(scenes: list[Scene], *, complete: bool) -> str:
+    if not complete:
+        return "the page or its steps fail with the variation"
+    return "the script sends the visitor to another page" if any(scene[Run].navigated_to for scene in scenes) else ""
 
 
 def _always_found(scenes: list[Scene]) -> list[str]:
     """The selectors with which the script found elements of the page's own, on every page and at every viewport."""
     found = [{query.selector for query in scene.applied.queries if query.present} for scene in scenes]
     return sorted(set.intersection(*found)) if found else []
-
-
-def _add_page(inspection: Inspection, journeys: list[tuple[Baseline, list[Scene]]]) -> None:
-    reports = iter(run_checks([scene for _, scenes in journeys for scene in scenes]))
-    for baseline, scenes in journeys:
-        told: set[object] = set()  # what is there from the start is not said again at each checkpoint
-        for number, scene in enumerate(scenes):
-            _add_view(inspection, baseline.view(number, scene.after), scene, next(reports), told)
-            inspection.blocked = sorted(
-                {*inspection.blocked, *map(_without_query, (*baseline.load.blocked, *scene.network.blocked))}
-            )
-
-
-def _add_view(inspection: Inspection, view: View, scene: Scene, report: Report, told: set[object]) -> None:
-    if (first := scene.get(FirstView)) and first.filmstrip:
-        view.filmstrip, view.layout_shift = first.filmstrip, round(first.layout_shift, 3)
-        view.flicker_ms = round(first.flicker.ms) if first.flicker else 0
-    defects = [defect for defect in report.defects if defect.identity not in told]
-    changes = [change for change in scene.remember(list_changes) if change.description not in told]
-    told |= {defect.identity for defect in defects} | {change.description for change in changes}
-    noted = {(note.kind, note.selector or note.description) for note in inspection.review}
-    notes = [note for note in report.notes if (note.kind, note.selector or note.description) not in noted]
-    inspection.views.append(view)
-    inspection.defects += _placed(defects, view)
-    inspection.review += _placed(notes, view)
-    inspection.changes += _placed(changes[:MOST_CHANGES], view)
-    inspection.broken |= report.broken
-    inspection.goal_confirmed &= report.claims_hold
-    inspection.cuts += [f"{view.label}: {cut}" for cut in scene.after.cuts]
-    if len(changes) > MOST_CHANGES:
-        inspection.cuts.append(f"{view.label}: only the first {MOST_CHANGES} of {len(changes):,} changes are listed.")
 
 
 async def _all(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
@@ -134,16 +128,6 @@ async def _all(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
     finally:
         for task in tasks:
             task.cancel()
-
-
-def _placed(findings: list[P], view: View) -> list[P]:
-    place = {"view": view.id, "viewport": view.viewport, "page": view.page, "checkpoint": view.checkpoint}
-    return [finding.model_copy(update=place) for finding in findings]
-
-
-def _without_query(url: str) -> str:
-    """A beacon's query differs each time, and can hold a visitor's ids."""
-    return url.partition("?")[0]
 
 
 def _death(death: VariationKills) -> Defect:

@@ -86,7 +86,7 @@ class Watch(Listener):
         if PROBE_HEADER in request.headers:
             return False
         if request.kind == "WebSocket":
-            return self._holds_message(url)
+            return method == "SEND" and self._holds_message(url)
         if request.navigates and request.earlier:
             return self._holds_redirect(url)
         if request.opens_tab:

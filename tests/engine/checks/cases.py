@@ -13,13 +13,13 @@ class Case:
     says: str = ""  # part of the description
     expect: tuple = ()
     request: str = ""
+    is_used: bool = False  # its controls are tried
 
 
 VISIBLE = ".price{font-weight:700}"
 BADGE = ".card{position:relative}.badge{position:absolute;background:#991b1b;color:#fff;padding:6px 12px}"
 BAR = ".bar{position:fixed;left:0;right:0;bottom:0;height:60px;line-height:60px;background:#111;color:#fff}"
 NOTICE = "<div class=bar>Free delivery <button onclick=this.parentNode.remove()>Close</button></div>"
-REBUILD = "const order = document.querySelector('#order'); order.innerHTML = order.innerHTML.replace('now', 'today');"
 REWORD = "document.querySelector('h1').textContent = 'New tea';"
 DIALOG = (
     ".veil{position:fixed;inset:0;background:#000a}.box{margin:100px auto;width:300px;padding:20px;background:#fff}"
@@ -282,23 +282,12 @@ CASES = {
             Case(
                 "dialog",
                 DIALOG + "body{overflow:hidden}",
-                add("<div class=veil><div class=box>Join us <button>Close</button></div></div>"),
+                add(
+                    "<div class=veil><div class=box>Join us <button onclick=\"this.closest('.veil').remove()\">Close</button></div></div>"
+                ),
             ),
-            Case("closable bar over the footer", BAR, add(NOTICE)),
+            Case("closable bar over the footer", BAR, add(NOTICE), is_used=True),
         ],
-    ),
-    "lost_handler": (
-        [
-            Case("innerHTML", js=REBUILD, says="lost its event handler"),
-            Case("link", js="document.querySelector('.cta').href = window.target", says="no longer leads"),
-            Case(
-                "replaced",
-                js="const buy = document.createElement('button'); buy.textContent = 'Buy'; "
-                "document.querySelector('.primary')?.replaceWith(buy)",
-                says="replaces",
-            ),
-        ],
-        [Case("bound again", js=REBUILD + "document.querySelector('.primary').onclick = () => {};")],
     ),
     "scroll_lock": (
         [

@@ -9,7 +9,17 @@ from tests.engine.checks.cases import CASES
 from visionqa.engine.checks import report
 from visionqa.engine.checks.base import Check, Remark
 from visionqa.engine.checks.registry import all_checks
-from visionqa.engine.measure.artifacts import Applied, Claims, ControlView, FirstView, Journey, Network, Run
+from visionqa.engine.measure.artifacts import (
+    Applied,
+    Claims,
+    ControlView,
+    FirstView,
+    Journey,
+    Network,
+    Run,
+    State,
+    Tried,
+)
 
 NAMES = [check.name for check in all_checks()]
 FOLDER = Path(report.__file__).parent
@@ -58,8 +68,9 @@ def test_the_table_in_the_docs_lists_each_check_under_its_type():
 
 
 def test_every_check_that_finds_defects_has_both_kinds_of_case():
-    # Those of a journey, and flicker, have their cases in test_as_it_ships.py.
-    names = {check.name for check in all_checks() if check.types and Journey not in check.needs} - {"flicker"}
+    # Those of a journey, and flicker, have their cases in test_as_it_ships.py, and those of use in test_use.py.
+    names = {check.name for check in all_checks() if check.types and not {Journey, Tried, State} & {*check.needs}}
+    names -= {"flicker"}
     assert names == {check for check, (broken, clean) in CASES.items() if broken and clean}
 
 

@@ -19,6 +19,7 @@ class Ability(StrEnum):
 
     FILM = "filming a page as it loads"
     PINNED_HOVER = "keeping an element hovered while the page is measured"
+    FOREIGN_STYLES = "reading the breakpoints in another site's stylesheet"
     PAUSED_ANIMATIONS = "stopping the clock of CSS animations"
 
 
@@ -156,6 +157,10 @@ class Page(Protocol):
 
     async def bypass_service_workers(self) -> None:
         """They still start, but the page's requests go past them."""
+
+    async def resize(self, width: int, height: int) -> None: ...
+
+    async def media_queries(self) -> list[str]: ...
 
     async def pin_hover(self, *, pinned: bool) -> None: ...
 

@@ -14,7 +14,7 @@ BLOCKED = "net::ERR_BLOCKED_BY_CLIENT"  # the failure of a request that we refus
 class Request:
     url: str
     method: str = "GET"
-    # Such as Document, XHR, Fetch, Script, Stylesheet, Image, Font, Media, Ping, EventSource or WebSocket (one message)
+    # Such as Document, XHR, Fetch, Script, Stylesheet, Image, Font, Ping or WebSocket (one message has the method SEND)
     kind: str = "Other"
     body: bytes = b""
     headers: dict[str, str] = field(default_factory=dict)  # names in lower case

@@ -14,6 +14,7 @@ from visionqa.engine.capture.live_tests import Enrolment
 from visionqa.engine.capture.visit import Course
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.capture import Capture, Miss
+from visionqa.engine.measure.conduct import Conduct
 from visionqa.engine.measure.noise import Signatures
 from visionqa.engine.measure.outline import outline
 from visionqa.engine.measure.picture import Picture
@@ -58,6 +59,8 @@ class Baseline:
 
     load: Load
     checkpoints: list[Checkpoint]
+    # What the control did in each try so far, and the state that it reached. It is not stored.
+    tried: dict[object, tuple[Conduct, Capture | None]] = field(default_factory=dict)
 
     def view(self, number: int, capture: Capture) -> View:
         """Of either arm, at the checkpoint with this number."""

@@ -43,6 +43,18 @@ class Delivery:
                 raise BrowserError(f"`expect` has the selector {selector}, which is not valid CSS.")
 
 
+class NoDelivery(Delivery):
+    """The control, loaded as a variation is."""
+
+    before_the_page = False
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site, Treatment())
+
+    def course(self, of_control: Course) -> Course:
+        return of_control
+
+
 class SettledInjection(Delivery):
     before_the_page = False
 

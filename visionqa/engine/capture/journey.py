@@ -21,12 +21,18 @@ class StepFailed(BrowserError):
 
 
 async def walk(
-    visit: Visit, on_new_document: Callable[[], Awaitable[None]], at_checkpoint: Callable[[str], Awaitable[None]]
+    visit: Visit,
+    on_new_document: Callable[[], Awaitable[None]],
+    at_checkpoint: Callable[[str], Awaitable[None]],
+    checkpoints: float = float("inf"),
 ) -> None:
-    """Starts from a page that is holding still, and `at_checkpoint` may leave it so."""
+    """Starts from a page that is holding still, and `at_checkpoint` may leave it so. Ends after `checkpoints`."""
     for number, step in enumerate(with_last_checkpoint(visit.site.steps), 1):
+        if not checkpoints:
+            return
         await visit.release()
         if step.action == "checkpoint":
+            checkpoints -= 1
             await at_checkpoint(step.target)
             continue
         visit.renew_patience(1)

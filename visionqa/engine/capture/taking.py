@@ -16,6 +16,8 @@ MOST_OVERFLOW = 1_000  # of a page that scrolls sideways, this much more than th
 async def capture(probe: Probe) -> Capture:
     data = await probe.snapshot(MOST_ELEMENTS)
     screen = Box(*data["screen"])
+    if data["scrolled"]:
+        return Capture(data, Picture(await probe.page.screenshot(), screen))
     width = min(data["width"], screen.width + MOST_OVERFLOW)
     region = Box(
         0, 0, max(width, screen.right), min(data["height"], MAX_HEIGHT, MAX_PIXELS // max(width, screen.right))
@@ -32,7 +34,10 @@ async def add_backdrop(probe: Probe, taken: Capture, texts: list[Node]) -> None:
     region = Box.around(boxes).grown(2).rounded().intersection(taken.shot.region) if boxes else None
     if region and region.area:
         await probe.hide_text()
-        taken.backdrop = await _picture(probe, region, taken.page.screen)
+        screen, is_scrolled = taken.page.screen, taken.data["scrolled"]
+        taken.backdrop = (
+            Picture(await probe.page.screenshot(), screen) if is_scrolled else await _picture(probe, region, screen)
+        )
 
 
 async def add_clicks(probe: Probe, taken: Capture) -> None:

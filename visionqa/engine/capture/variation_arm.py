@@ -8,9 +8,9 @@ from visionqa.engine.browser.interface import Ability
 from visionqa.engine.browser.network import Stop
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.capture import live_tests
-from visionqa.engine.capture.control import Baseline
+from visionqa.engine.capture.control import Baseline, Load
 from visionqa.engine.capture.control_arm import WATCH_MS, get_ready
-from visionqa.engine.capture.delivery import Delivery, EarlyInjection, SettledInjection, delivery_for
+from visionqa.engine.capture.delivery import Delivery, EarlyInjection, SettledInjection
 from visionqa.engine.capture.filmstrip import Filmstrip
 from visionqa.engine.capture.journey import StepFailed, walk
 from visionqa.engine.capture.same_page import on_same_page, request_name
@@ -29,22 +29,34 @@ from visionqa.engine.measure.artifacts import (
     Journey,
     Network,
     Run,
+    Survey,
     Survivor,
 )
 from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.noise import Signatures, read_signatures
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.observed import Exchange, PageError, shape
-from visionqa.engine.trial import Frame, Site, Treatment
+from visionqa.engine.page.probe import Json
+from visionqa.engine.trial import Frame, Treatment
 
 
 class VariationKills(Exception):
     """The page works in the control, and with the variation hangs or crashes, as `__cause__` says."""
 
 
-async def capture_scenes(site: Site, baseline: Baseline, treatment: Treatment, *, afterlife: bool) -> list[Scene]:
+async def let_it_run(visit: Visit, load: Load, delivery: Delivery) -> None:
+    await visit.wind(max(load.ready_ms + WATCH_MS, visit.clock_ms + FIRST_MS))
+    if delivery.code.js:
+        await visit.probe.run_own_timeouts()
+        await visit.calm()
+
+
+def claims_to_measure(treatment: Treatment) -> list[Json]:
+    return [claim.model_dump() | {"most": MOST_CLAIMED_ELEMENTS + 1} for claim in treatment.expect]
+
+
+async def capture_scenes(baseline: Baseline, delivery: Delivery, *, afterlife: bool) -> list[Scene]:
     """One for each checkpoint that was reached."""
-    delivery = delivery_for(site, treatment)
     scenes = await _capture(baseline, delivery, afterlife)
     if (vanished := scenes[0][Afterlife].vanished_at_ms) is not None:
         # The code takes its own elements away again, as a toast does. They are checked while they show.
@@ -119,10 +131,7 @@ class _Arm:
         await get_ready(visit, load)
         await self._deliver()
         try:
-            await visit.wind(max(load.ready_ms + WATCH_MS, visit.clock_ms + FIRST_MS))
-            if self.delivery.code.js:
-                await visit.probe.run_own_timeouts()
-                await visit.calm()
+            await let_it_run(visit, load, self.delivery)
             if film:
                 self.document.layout_shift = max(0, await visit.probe.painted() - load.layout_shift)
                 self.document.filmstrip = await film.stop()
@@ -179,7 +188,7 @@ class _Arm:
         visit.tab.stop_if_refused()
         await visit.hold_still()
         taken = await capture(probe)
-        claims = [claim.model_dump() | {"most": MOST_CLAIMED_ELEMENTS + 1} for claim in self.treatment.expect]
+        claims = claims_to_measure(self.treatment)
         report = await probe.execution(claims)
         claimed_before = self.document.claimed_before
         if claims and self.delivery.before_the_page:
@@ -204,6 +213,7 @@ class _Arm:
             ),
             Claims(**report, claimed_before=claimed_before, checkpoint=name, has_steps=bool(self.site.steps)),
             Afterlife(**report),
+            await self._survey(),
         ]
         if document.number == len(self.scenes):
             artifacts.append(FirstView(**report, layout_shift=document.layout_shift, filmstrip=document.filmstrip))
@@ -212,6 +222,12 @@ class _Arm:
         await add_clicks(probe, taken)
         await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
         self.scenes.append(scene)
+
+    async def _survey(self) -> Survey:
+        survey, page = Survey(**await self.visit.probe.survey()), self.visit.tab.page
+        if survey.has_foreign_styles and Ability.FOREIGN_STYLES not in page.lacks:
+            survey.media += await page.media_queries()
+        return survey
 
     def _samples(self) -> list[Signatures]:
         """Looks at the plain page. Whatever differs between them is noise."""

@@ -237,6 +237,15 @@ class Visit(Listener):
         await self.probe.freeze()
         self._still = True
 
+    @asynccontextmanager
+    async def holding_still(self, *, scrolled: bool) -> AsyncIterator[None]:
+        """With `scrolled` it is measured as the screen shows it now, and not from its top."""
+        await self.probe.hold_scroll(held=scrolled)
+        await self.hold_still()
+        yield
+        await self.release()
+        await self.probe.hold_scroll(held=False)
+
     async def release(self) -> None:
         if self._still:
             self._still = False

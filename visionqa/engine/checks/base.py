@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.artifacts import Artifact, ControlView
+from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.snapshot import Node
 
@@ -26,6 +27,7 @@ class Fault:
     everywhere: bool = False  # only a defect if every viewport has it
     breaks: bool = False  # the code did not work, so there is nothing to judge
     type: DefectType | None = None  # the first of its check's by default
+    attempt: Attempt | None = None  # the gesture that shows it, where that is made from this scene
 
 
 @dataclass

@@ -5,13 +5,13 @@ import re
 
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
-from visionqa.engine.measure.artifacts import Claimed, Claims
+from visionqa.engine.measure.artifacts import Claimed, Claims, Run
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.snapshot import shorten
 from visionqa.engine.trial import Claim
 
 
-@check(DefectType.GOAL_INCOMPLETE, order=230, needs=[Claims], symptom_of=["reverted"], measures_goal=True)
+@check(DefectType.GOAL_INCOMPLETE, order=230, needs=[Claims, Run], symptom_of=["reverted"], measures_goal=True)
 def find(scene: Scene) -> Findings:
     found = scene[Claims]
     for claim, matches, before in zip(scene.treatment.expect, found.claims, found.claimed_before, strict=True):

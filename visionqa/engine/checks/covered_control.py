@@ -1,9 +1,10 @@
 """A link, button or field that clicks no longer reach."""
 
 from visionqa.engine.checks.base import Fault, Findings, check
-from visionqa.engine.checks.shared.dialogs import belongs_to_dialog, closable_notice, open_dialogs
+from visionqa.engine.checks.shared.dialogs import belongs_to_dialog, closable_notice
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure import colour
+from visionqa.engine.measure.dialogs import open_dialogs
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node

@@ -1,8 +1,8 @@
-"""Part of a page that was too large to check. "Could not tell" is never a pass."""
+"""Part of a page that was too large to check, or to try. "Could not tell" is never a pass."""
 
 from visionqa.engine.checks.base import Findings, Remark, check
 from visionqa.engine.limits import MOST_CLAIMED_ELEMENTS
-from visionqa.engine.measure.artifacts import Claims
+from visionqa.engine.measure.artifacts import Claims, Tried
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Scene
 
@@ -15,6 +15,8 @@ def find(scene: Scene) -> Findings:
         for claim, matches in zip(scene.treatment.expect, (scene.get(Claims) or Claims()).claims, strict=False)
         if len(matches) > MOST_CLAIMED_ELEMENTS
     ]
+    if untried := (scene.get(Tried) or Tried()).untried:
+        cuts.append(f"Part of the change was not tried ({untried[0].what}): {untried[0].reason}.")
     if cuts:
         yield Remark("cut", None, " ".join(cuts))
 

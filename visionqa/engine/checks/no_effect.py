@@ -3,7 +3,7 @@
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.checks.shared.blocked import blocked_source
 from visionqa.engine.findings import DefectType
-from visionqa.engine.measure.artifacts import ControlView, Run
+from visionqa.engine.measure.artifacts import ControlView, Run, Tried
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.tracking import is_analytics
@@ -26,6 +26,7 @@ def find(scene: Scene) -> Findings:
         )
     if (
         scene.remember(list_changes)
+        or (scene.get(Tried) or Tried()).has_effect
         or run.touches_consent
         or any(blocked_source(scene, error.message) for error in run.errors)
     ):

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from visionqa.engine.checks.base import Check, Fault, Remark
 from visionqa.engine.checks.registry import all_checks
 from visionqa.engine.findings import Defect, DefectType, Note
+from visionqa.engine.measure.artifacts import State
 from visionqa.engine.measure.changes import visible_box
+from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
 from visionqa.engine.measure.snapshot import Node
@@ -24,11 +26,12 @@ class Report:
     notes: list[Note] = field(default_factory=list)
     broken: bool = False
     claims_hold: bool = True
+    attempts: dict[tuple[str, str], Attempt] = field(default_factory=dict)  # for a defect's identity, what shows it
 
 
 def run_checks(scenes: list[Scene]) -> list[Report]:
     """One report for each scene. They are run together because some findings only count if every viewport has them."""
-    ran = [{check: list(check.find(scene)) for check in all_checks() if check.applies_to(scene)} for scene in scenes]
+    ran = [{check: _findings(check, scene) for check in all_checks() if check.applies_to(scene)} for scene in scenes]
     found = [[(check, finding) for check, findings in view.items() for finding in findings] for view in ran]
     # A scene on which a check did not run has no say in whether its finding is everywhere.
     looked = Counter(check for view in ran for check in view)
@@ -38,7 +41,17 @@ def run_checks(scenes: list[Scene]) -> list[Report]:
     ]
     if any(check.explains_no_change and isinstance(finding, Fault) for view in found for check, finding in view):
         found = [[one for one in view if not one[0].last_resort or isinstance(one[1], Remark)] for view in found]
-    return [_report(scene, view, scenes) for scene, view in zip(scenes, found, strict=True)]
+    at_rest = [scene for scene in scenes if not scene.get(State)]
+    return [_report(scene, view, at_rest) for scene, view in zip(scenes, found, strict=True)]
+
+
+def _findings(check: Check, scene: Scene) -> list[Fault | Remark]:
+    state = scene.get(State)
+    return [
+        one
+        for one in check.find(scene)
+        if not state or (isinstance(one, Fault) and one.attempt) or state.concerns(one.node)
+    ]
 
 
 def _signature(check: Check, finding: Fault | Remark) -> Hashable:
@@ -69,6 +82,8 @@ def _report(scene: Scene, found: list[Found], scenes: list[Scene]) -> Report:
         counts[group[0][0]] += 1
         if counts[group[0][0]] <= MOST_DEFECTS_OF_A_CHECK:
             report.defects.append(_defect(scene, group, scenes))
+            if attempt := group[0][1].attempt:
+                report.attempts[report.defects[-1].identity] = attempt
     report.notes = [_note(remark) for remark in sorted(remarks.values(), key=lambda remark: -remark.weight)]
     return report
 
@@ -104,7 +119,8 @@ def _defect(scene: Scene, group: list[tuple[Check, Fault]], scenes: list[Scene])
             if lead.node and lead.cause.node.contains(lead.node) and lead.cause.node.tag not in ("html", "body"):
                 subject = lead.cause.node
         description += "."
-    repair = implied_declarations(scene, faults, scenes)
+    # A value that suits one state would be set for them all.
+    repair = [] if scene.get(State) else implied_declarations(scene, faults, scenes)
     box = lead.box or (visible_box(subject) if subject and subject.style else None)
     return Defect(
         type=check.type_of(lead),

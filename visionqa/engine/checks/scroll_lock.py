@@ -3,8 +3,8 @@
 import re
 
 from visionqa.engine.checks.base import Fault, Findings, check
-from visionqa.engine.checks.shared.dialogs import open_dialogs
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.dialogs import open_dialogs
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
 

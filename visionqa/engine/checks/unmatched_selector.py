@@ -6,7 +6,7 @@ import re
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.checks.shared.advice import WAITING
 from visionqa.engine.findings import DefectType
-from visionqa.engine.measure.artifacts import Run
+from visionqa.engine.measure.artifacts import Run, Tried
 from visionqa.engine.measure.scene import Scene
 
 
@@ -15,7 +15,8 @@ def find(scene: Scene) -> Findings:
     applied, js = scene.applied, scene.applied.code.js
     if scene[Run].errors or scene[Run].navigated_to:
         return  # the script stopped before it made its elements
-    for rule in applied.rules:
+    in_a_state = (scene.get(Tried) or Tried()).matched
+    for rule in (rule for rule in applied.rules if rule.selector not in in_a_state):
         if not rule.matched and rule.selector not in " ".join(applied.shared.css.split()):  # it may be for a sibling
             # What a script creates on a click cannot be on the page yet.
             if applied.interactive and all(
@@ -29,7 +30,7 @@ def find(scene: Scene) -> Findings:
         if too_soon and use == "act":
             description = f"The script looks for {query.selector} before it exists, and does not look again."
             yield Fault(None, description, WAITING.format(query.selector), selector=query.selector, breaks=True)
-        if query.matched or use == "test" or query.selector in applied.shared.js:
+        if query.matched or query.selector in in_a_state or use == "test" or query.selector in applied.shared.js:
             continue
         if use == "act" or not (scene.remember(_has_acted) or any(other.matched for other in applied.queries)):
             yield _fault(scene, query.selector, "script")

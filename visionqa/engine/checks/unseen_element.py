@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import ControlView, Run, Tried
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import READABLE, Node, pixels
@@ -15,10 +16,12 @@ OTHER_TRIGGERS = re.compile(
 )
 
 
-@check(DefectType.ELEMENT_MISSING, order=320, explains_no_change=True)
+@check(DefectType.ELEMENT_MISSING, order=320, needs=[ControlView, Run], explains_no_change=True)
 def find(scene: Scene) -> Findings:
     awaiting_state = {index for rule in scene.applied.rules if rule.awaits_user for index in rule.in_a_state}
     for node in _unseen_additions(scene):
+        if node.key in (scene.get(Tried) or Tried()).shown:
+            continue
         on_demand = (
             _may_be_opened(scene, node)
             or node.role in ("dialog", "tooltip", "menu")

@@ -4,15 +4,22 @@ Elements are indexes into the capture's snapshot.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
+from visionqa.engine.findings import Untried
 from visionqa.engine.measure.capture import Capture
+from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.noise import Signatures
+from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.observed import Exchange, PageError
 from visionqa.engine.steps import Step
 from visionqa.engine.trial import Code, Frame
+
+if TYPE_CHECKING:
+    from visionqa.engine.measure.scene import Scene
 
 
 class Lost(BaseModel):
@@ -102,6 +109,13 @@ class Applied(BaseModel):
     queries: list[Query] = []
     interactive: bool = False  # the code reacts to the user, so some of its work may not show yet
 
+    @property
+    def matches(self) -> dict[str, bool]:
+        """For each selector of the code's, whether it has found anything."""
+        return {rule.selector: rule.matched for rule in self.rules} | {
+            one.selector: one.matched for one in self.queries
+        }
+
 
 class Network(BaseModel):
     requests: list[Exchange] = []  # that the control does not make
@@ -155,4 +169,42 @@ class Afterlife(BaseModel):
     survivor: Survivor | None = None
 
 
-Artifact = ControlView | Applied | Network | Run | FirstView | Claims | Journey | Afterlife
+class Survey(BaseModel):
+    """What tells of the states that a page has."""
+
+    media: list[str] = []  # the queries in its styles and scripts
+    has_foreign_styles: bool = False  # that the page itself may not read
+    has_both_schemes: bool = False
+    hoverable: list[int] = []
+    watches_scrolling: bool = False
+    counts_time: bool = False  # a timer of the variation's is still running
+
+
+@dataclass
+class Tried:
+    """The gestures that were made from this scene. A scene at rest also sums up the states that they led to."""
+
+    attempts: list[Attempt] = field(default_factory=list)
+    untried: list[Untried] = field(default_factory=list)  # for want of time, or past a limit
+    shown: set[int] = field(default_factory=set)  # keys of what could be seen in some state
+    matched: set[str] = field(default_factory=set)  # the code's selectors that matched in some state
+    has_effect: bool = False
+    unopened: list[Node] = field(default_factory=list)  # hidden parts that the change reaches, and that never showed
+
+
+@dataclass
+class State:
+    """The scene is not the page at rest."""
+
+    attempt: Attempt  # that brought it about
+    focus: set[int] | None  # keys of what that changed, which alone is checked; None for the whole page
+    base: "Scene"  # from which it was made
+    lost_at_rest: set[int]  # keys of what has gone at any listed viewport
+
+    def concerns(self, node: Node | None) -> bool:
+        if self.focus is None or node is None:
+            return self.focus is None
+        return any(part.key in self.focus for part in (*node.lineage(), *node.children))
+
+
+Artifact = ControlView | Applied | Network | Run | FirstView | Claims | Journey | Afterlife | Survey | Tried | State

@@ -10,7 +10,7 @@ import numpy as np
 
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure import ink
-from visionqa.engine.measure.artifacts import Applied, Artifact, Claims, ControlView, Journey, Network, Rule
+from visionqa.engine.measure.artifacts import Applied, Artifact, Claims, ControlView, Journey, Network, Rule, Tried
 from visionqa.engine.measure.capture import Capture
 from visionqa.engine.measure.differences import (
     INHERITED,
@@ -73,7 +73,7 @@ class Scene:
     def get(self, kind: type[A]) -> A | None:
         return cast(A | None, self._artifacts.get(kind))
 
-    def add(self, artifact: Journey) -> None:
+    def add(self, artifact: Journey | Tried) -> None:
         self._artifacts[type(artifact)] = artifact
 
     @cached_property

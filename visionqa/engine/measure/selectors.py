@@ -18,6 +18,15 @@ UTILITY = re.compile(
     r"|shadow|position|is|has)-.*|col|row|active|show|open|flex|block|h\d)$|[:/\[]"
 )
 
+SORTS = {
+    "a": "link",
+    "button": "button",
+    "input": "button",
+    "form": "form",
+    "select": "list",
+    "checkbox": "box",
+    "radio": "option",
+}
 TELLING_TAGS = {"html", "body", "header", "nav", "main", "aside", "footer", "form", "table", "h1", "h2", "button"}
 
 _indexes: WeakKeyDictionary[Snapshot, dict[tuple[int, str], list[int]]] = WeakKeyDictionary()
@@ -33,6 +42,17 @@ def name(node: Node) -> str:
     """For a sentence: the selector, and the words by which a person would know the element."""
     wording = node.wording(seen_only=node.seen, length=40)
     return f'{selector(node)} ("{wording}")' if wording else selector(node)
+
+
+def label_of(node: Node) -> str:
+    return node.wording(seen_only=node.seen, length=40)
+
+
+def called(node: Node) -> str:
+    """What a person would call a control, such as `the "Menu" button`."""
+    sort = SORTS.get(node.input_type or node.tag, "field" if node.input_type else "control" if node.control else "")
+    label = "" if node.tag == "form" else label_of(node)
+    return f'the "{label}" {sort}' if label and sort else f"the {sort} {selector(node)}" if sort else name(node)
 
 
 def kind(node: Node) -> str:

@@ -90,6 +90,8 @@ class Node:
     disabled: bool = False
     handler: bool = False
     submits: bool = False
+    input_type: str = ""  # of a field: as in HTML, or "select" or "textarea"
+    opens: str = ""  # "#id" of what its markup says that it opens
 
     fresh: bool = False  # arrived after the page was tagged
     made: bool = False  # by the variation's script

@@ -16,6 +16,7 @@ UNSTEADY = re.compile(
     r"gtm\.|scroll|engage|heartbeat|ping\b|timing|vitals|\b(lcp|cls|inp|fcp|ttfb)\b|experi|optimizely|vwo|abtasty|convert_",
     re.I,
 )
+FEW = 3  # an event that fires more often goes by time or by what is on screen, so its count may drift
 
 
 def is_analytics(exchange: Exchange) -> bool:
@@ -31,6 +32,14 @@ def count_events(pushes: Iterable[str], exchanges: Iterable[Exchange], own_patte
             events = [event for event in _events(exchange) if not UNSTEADY.search(event)]
             names += [f'the "{event}" request to {shape(exchange.url)}'.replace('"" ', "") for event in events]
     return dict(Counter(names))
+
+
+def miscounts(control: dict[str, int], variation: dict[str, int]) -> Iterator[tuple[str, int, int]]:
+    """Each event that is lost or doubled, with its count in the control and in the variation."""
+    for event, expected in control.items():
+        count = variation.get(event, 0)
+        if count == 0 or count >= 2 * expected or (count != expected and max(count, expected) <= FEW):
+            yield event, expected, count
 
 
 def _events(exchange: Exchange) -> Iterator[str]:

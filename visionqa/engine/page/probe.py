@@ -162,6 +162,51 @@ class Probe:
     async def outlives_route(self) -> Json | None:
         return cast(Json | None, await self._call("outlivesRoute"))
 
+    # Trying. Elements are named by their key
+
+    async def survey(self) -> Json:
+        return cast(Json, await self._call("survey", slow=True))
+
+    async def begin_tries(self) -> None:
+        await self._call("beginTries")
+
+    async def approach(self, key: int) -> Json | None:
+        return cast(Json | None, await self._call("approach", key))
+
+    async def start_watching(self, *, first: bool) -> None:
+        await self._call("startWatching", first, slow=True)
+
+    async def settle(self) -> float:
+        """Lets the page react, and returns its clock."""
+        return cast(float, await self._call("settle", slow=True))
+
+    async def effects(self, *, pressed: bool) -> Json:
+        return cast(Json, await self._call("effects", {"pressed": pressed}, slow=True))
+
+    async def is_as_it_was(self) -> bool:
+        return bool(await self._call("isAsItWas", slow=True))
+
+    async def fields(self, key: int) -> list[Json]:
+        return cast(list[Json], await self._call("fields", key))
+
+    async def acceptable(self, key: int, text: str) -> str:
+        return cast(str, await self._call("acceptable", {"key": key, "text": text}))
+
+    async def focus_on(self, key: int) -> None:
+        await self._call("focusOn", key)
+
+    async def has_focus(self, key: int) -> Json | None:
+        return cast(Json | None, await self._call("hasFocus", key))
+
+    async def blur(self) -> None:
+        await self._call("blur")
+
+    async def scroll_past(self, key: int, px: int) -> None:
+        await self._call("scrollPast", {"key": key, "px": px}, slow=True)
+
+    async def hold_scroll(self, *, held: bool) -> None:
+        await self._call("holdScroll", held)
+
     async def _call(self, name: str, argument: Any = None, *, slow: bool = False) -> Any:
         seconds = LONG_CALL_SECONDS + self._elements * SECONDS_PER_ELEMENT if slow else SHORT_CALL_SECONDS
         try:

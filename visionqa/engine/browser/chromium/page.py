@@ -130,6 +130,14 @@ class ChromiumPage:
     async def bypass_service_workers(self) -> None:
         await self._send("Network.setBypassServiceWorker", {"bypass": True})
 
+    async def resize(self, width: int, height: int) -> None:
+        await self._call(self._page.set_viewport_size({"width": width, "height": height}), COMMAND_SECONDS)
+
+    async def media_queries(self) -> list[str]:
+        await self._send("DOM.enable")
+        await self._send("CSS.enable")
+        return list(dict.fromkeys(media["text"] for media in (await self._send("CSS.getMediaQueries"))["medias"]))
+
     async def pin_hover(self, *, pinned: bool) -> None:
         if not pinned:
             await self._send("CSS.disable")

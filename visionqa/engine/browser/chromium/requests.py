@@ -56,6 +56,8 @@ class Requests:
                 await session.send(command[0], {"requestId": event["requestId"], **command[1]})
 
     def relay(self, socket: WebSocketRoute) -> None:
+        if not isinstance(self._intermediary.before(Request(socket.url, "GET", "WebSocket")), Send):
+            return  # the page then talks to nobody
         server = socket.connect_to_server()
 
         def send(message: str | bytes) -> None:

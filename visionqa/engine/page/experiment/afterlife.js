@@ -25,9 +25,13 @@ let leaving = false;
 /** When we close the tab, the page must not send its parting beacons past our blocking. */
 export const keepQuietOnLeaving = () => silence(["pagehide", "unload", "visibilitychange"], () => still || leaving);
 
+export function keepQuiet() {
+  leaving = true;
+}
+
 export function beginAfterlife() {
   thaw();
-  leaving = true;
+  keepQuiet();
   additions = shownAdditions();
   elementsShown = laidOut().length;
   return additions.length;

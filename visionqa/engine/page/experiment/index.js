@@ -1,6 +1,7 @@
 import { takeOverChance } from "../clock/chance.js";
 import { watched } from "../core/watched.js";
 import { imitatePlatform } from "../platforms/index.js";
+import { watchTries } from "../tries/index.js";
 import { beginAfterlife, doubled, keepQuietOnLeaving, outlivesRoute } from "./afterlife.js";
 import { advanceUntilGrown, arrival, hasGrown, progress, shows } from "./arrival.js";
 import { watchAuthorship } from "./authorship.js";
@@ -29,6 +30,7 @@ export function watchExperiment({ date, early, seed, forPreview }) {
   window.addEventListener("beforeunload", reportPushes);
   keepQuietOnLeaving();
   return {
+    ...watchTries(),
     ...{ arrival, hasGrown, progress, scrollTo, shows, tidy },
     ...{ advance, advanceUntilGrown, freeze, runOwnTimeouts, thaw },
     ...{ applyCss, atStart, imitatePlatform, run, supports },

@@ -26,6 +26,8 @@ export interface Row {
   handler?: boolean;
   control?: boolean;
   submits?: boolean;
+  input_type?: string;
+  opens?: string;
   disabled?: boolean;
 
   style?: number;

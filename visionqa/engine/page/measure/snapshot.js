@@ -1,7 +1,7 @@
 // Describes every element: its place, style, words and role.
 import { CONTROLS, drawnChildren, hostOf, isRendered, ownText } from "../core/dom.js";
 import { INPUTS, listensFor } from "../core/listeners.js";
-import { isScrollable, jump, pageScroller, viewportOwner } from "../core/scrolling.js";
+import { isScrollable, isScrollHeld, jump, pageScroller, viewportOwner } from "../core/scrolling.js";
 import { hash } from "../core/text.js";
 import { watched } from "../core/watched.js";
 import { clipsInside, UNCLIPPED } from "./clips.js";
@@ -32,6 +32,7 @@ import { forgetMetrics } from "./words.js";
  * @typedef {{ rows: Row[], limit: number, intern: (styles: Styles) => number }} Table
  */
 
+const OPENERS = ["aria-controls", "data-bs-target", "data-target", "popovertarget", "commandfor"];
 const SIZES = ["width", "height", "max-width", "min-height"];
 
 /** @param {HTMLElement} element */
@@ -66,7 +67,16 @@ function identify(element, parent) {
   const role = element.ariaModal === "true" || row.tag === "dialog" ? "dialog" : element.getAttribute("role");
   if (role) row.role = role;
   if (row.tag === "a") row.href = element.getAttribute("href") ?? undefined;
+  describeUse(element, row);
   return row;
+}
+
+/** @param {AnyElement} element @param {Row} row */
+function describeUse(element, row) {
+  if (row.tag === "select" || row.tag === "textarea") row.input_type = row.tag;
+  if (row.tag === "input" && !/^(submit|button|reset|image)$/.test(element.type ?? "")) row.input_type = element.type;
+  const target = OPENERS.map((name) => element.getAttribute(name)).find(Boolean) ?? row.href?.match(/^#.+/)?.[0];
+  if (target) row.opens = target.replace(/^#?/, "#");
 }
 
 /**
@@ -120,7 +130,7 @@ function place(element, index, around, table) {
   if (own.layer >= 0) row.layer = own.layer;
   if (element.matches(CONTROLS) || (row.handler && styles.cursor === "pointer")) {
     row.control = true;
-    if (element.form && element.type === "submit") row.submits = true;
+    if (element.form && /^(submit|image)$/.test(element.type ?? "")) row.submits = true;
     if (element.matches(":disabled,.disabled,[aria-disabled=true]")) row.disabled = true;
   }
   if (row.visible) {
@@ -208,6 +218,7 @@ export function snapshot({ limit }) {
     width: lockedAcross ? innerWidth + leftOverflow : Math.max(innerWidth, scroller.scrollWidth),
     height: Math.max(innerHeight, scroller.scrollHeight),
     sideways: Math.max(0, sideways, inner),
+    scrolled: isScrollHeld,
     scrolls: (Boolean(unrolled) || (!lockedDown && scroller.scrollHeight > innerHeight + 2)) && !cancelsScrolling(),
     main_scroller: latest.indexes.get(unrolled) ?? -1,
   };

@@ -1,7 +1,7 @@
 // Holds the page still and lays all of it out, so that the snapshot and both screenshots show one and the same thing.
 import { childrenOf, descendants, drawnParent, is, openRoots } from "../core/dom.js";
 import { silence } from "../core/listeners.js";
-import { isScrollable, jump, pageScroller, viewportOwner } from "../core/scrolling.js";
+import { isScrollable, isScrollHeld, jump, pageScroller, viewportOwner } from "../core/scrolling.js";
 import { adoptEverywhere } from "../core/sheets.js";
 import { watched } from "../core/watched.js";
 import { attributeHash } from "./identity.js";
@@ -93,7 +93,7 @@ export function steady({ ignore }) {
     if (style.backgroundAttachment.includes("fixed")) force(element, { "background-attachment": "scroll" });
     if (is(element, "video")) element.pause();
   }
-  unrolled = mainScroller();
+  unrolled = isScrollHeld ? null : mainScroller();
   if (unrolled) unroll(unrolled);
 }
 

@@ -1,0 +1,138 @@
+"""With no steps, the page is used as a visitor would use it."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.engine.lab import DESKTOP, PHONE, Lab, add, checks, page, said
+from tests.support.site import LocalSite
+from visionqa.engine.capture.tries import explore
+
+STORE = (Path(__file__).parent / "store.html").read_text()
+POP_UP = """<div id=offer style='position:fixed;inset:0;z-index:9;background:#0008'>
+<p style='margin:200px;padding:20px;background:#fff'>Ten per cent off <button id=shut>Close</button></p></div>"""
+SHUTS = "shut.onclick = () => offer.remove();"
+
+
+@pytest.fixture
+def use(lab):
+    return lambda css="", js="", html=STORE, **options: lab.run(css, js, html=html, only_at_rest=False, **options)
+
+
+def found_once(inspection):
+    (defect,) = inspection.defects
+    view = next(view for view in inspection.views if view.id == defect.view)
+    assert (view.screenshot[:4], view.control.screenshot[:4], view.state) == (b"\x89PNG", b"\x89PNG", defect.state)
+    return defect.type, defect.state, defect.description
+
+
+def test_a_recoloured_headline_has_nothing_tried(use):
+    found = use("h1{color:#036}")
+    assert (said(found), found.coverage.controls, found.coverage.states) == ([], [], [])
+
+
+def test_a_button_that_was_rebuilt_without_its_handler_is_dead(use):
+    found = use(js="counter.innerHTML = '<button id=more>Add one</button>'")
+    assert found_once(found) == (
+        "not-clickable",
+        'after clicking "Add one"',
+        'The "Add one" button now does nothing; in the control it changes the text to "1".',
+    )
+    assert found.defects[0].steps == ['Click the "Add one" button']
+
+
+def test_a_link_that_lost_its_address_is_a_defect_and_one_that_was_given_another_is_a_note(use):
+    html = page("<a href=/teas>Teas</a>")
+    assert checks(use(js="document.links[0].href = window.target", html=html)) == ["behaviour"]
+    found = use(js="document.links[0].href = '/sale'", html=html)
+    assert (checks(found), said(found)) == ([], ['The "Teas" link now goes to /sale; in the control it goes to /teas.'])
+
+
+def test_a_handler_that_was_replaced_by_one_that_works_is_no_defect(use):
+    found = use(js="counter.innerHTML = '<button id=more>Add one</button>'; more.onclick = () => count.textContent++")
+    assert said(found) == []
+    assert found.coverage.controls[0].outcome == 'changes the text to "1", as in the control'
+
+
+@pytest.mark.parametrize(
+    ("js", "words"),
+    [
+        ("more.textContent = 'Add one'; more.onclick = () => count.textContent++", 'acts twice: "0" becomes "2"'),
+        ("for (const one of teas.querySelectorAll('.buy')) { one.dataset.id = 7; one.append('!') }", 'it is "8"'),
+        ("find('[name=source]').remove(); send.textContent = 'Go'", 'without the field "source"'),
+    ],
+)
+def test_a_doubled_or_wrong_effect_is_a_technical_error(use, js, words):
+    kind, _, description = found_once(use(js=js))
+    assert (kind, words in description) == ("technical-error", True), description
+
+
+def test_a_hidden_field_that_is_required_stops_the_form(use):
+    kind, state, description = found_once(use("#phone{display:none}"))
+    assert (kind, state, "must be filled in" in description) == ("not-clickable", "after sending the form", True)
+    assert checks(use("#phone{display:none}", "phone.querySelector('input').required = false")) == []
+
+
+@pytest.mark.parametrize(
+    ("css", "check", "state"),
+    [
+        ("#menu a{color:#fff}", "contrast", 'after clicking "Menu"'),
+        (".buy{background:#fff!important;color:#14532d}", "contrast", 'on hover over "Add to cart"'),
+        ("#more{outline:none;background:#036}", "behaviour", 'on keyboard focus of "One more"'),
+        ("#page{overflow:hidden} h1{color:#036}", "pinned", "after scrolling"),
+    ],
+)
+def test_a_fault_that_shows_only_in_a_state_is_found(use, css, check, state):
+    found = use(css)
+    assert (checks(found), found_once(found)[1]) == ([check], state)
+
+
+def test_a_pop_up_needs_a_way_out_and_then_passes(use):
+    assert checks(use(js=add(POP_UP))) == ["dialogs", "behaviour"]
+    good = use(js=add(POP_UP) + SHUTS)
+    assert (said(good), 'after clicking "Close"' in good.coverage.states) == ([], True)
+
+
+def test_a_pop_up_that_waits_for_the_pointer_to_leave_is_brought_out(use):
+    found = use(js=f"document.documentElement.addEventListener('mouseleave', () => {{ {add(POP_UP)} {SHUTS} }})")
+    assert said(found) == []
+    assert [(change.kind, change.state) for change in found.changes] == [
+        ("added", "after the pointer leaves the window")
+    ]
+
+
+def test_links_that_are_gone_between_two_breakpoints_are_missing(use):
+    html = page(
+        "<header><nav><a href=/a>Teas</a></nav><button>Menu</button></header><h1>Tea</h1>",
+        "button{display:none}@media(max-width:500px){nav{display:none}button{display:block}}",
+    )
+    found = use("h1{margin:0}@media(max-width:700px){nav{display:none}}", html=html, viewports=(PHONE, DESKTOP))
+    assert [(defect.check, defect.viewport) for defect in found.defects] == [
+        ("width_gap", "501x600"),
+        ("width_gap", "700x600"),
+    ]
+    assert found.coverage.widths == [375, 500, 501, 700, 701, 900]
+
+
+def test_dark_mode_is_checked_where_the_page_has_one(use):
+    html = page("<h1>Tea</h1>", "@media(prefers-color-scheme:dark){body{background:#111;color:#eee}}")
+    assert found_once(use("h1{color:#123}", html=html))[:2] == ("text-unreadable", "in dark mode")
+    assert checks(use("h1{color:#123}", html=html, color_scheme="light")) == []
+
+
+def test_nothing_that_a_try_starts_reaches_any_site(site):
+    with LocalSite("localhost") as other:
+        framed = other.add("/frame", "<script>onmessage = () => fetch('/from-frame', {method: 'POST'})</script>")
+        ways = """fetch('/get?add=7'); navigator.sendBeacon('/beacon'); new Image().src = '/pixel.gif?add=7';
+        new WebSocket('ws://' + location.host + '/socket'); new EventSource('/events'); frames[0].postMessage(1, '*');
+        fetch('/kept', {method: 'POST', keepalive: true}); window.open('/tab'); location = '/away'"""
+        html = page(f'<button onclick="{ways}">Delete all</button><iframe src={framed}></iframe>')
+        found = Lab(site).run("button{font-size:20px}", html=html, only_at_rest=False, analytics="allow")
+        assert {request.path for request in (*site.requests, *other.requests)} <= {"/page-2", "/frame", "/favicon.ico"}
+    assert (checks(found), len(found.coverage.controls)) == ([], 1)
+    assert "held back" in found.coverage.untried[0].reason
+
+
+def test_what_a_limit_leaves_untried_bars_a_pass(use, monkeypatch):
+    monkeypatch.setattr(explore, "MOST_TRIES", 1)
+    assert [note.kind for note in use("#more{background:#036}").review] == ["cut"]

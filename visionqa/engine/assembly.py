@@ -1,0 +1,156 @@
+"""Runs the checks on one page's scenes, and gathers what they find into an inspection: each thing once."""
+
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from visionqa.engine.capture.control import Baseline
+from visionqa.engine.checks.report import Report, run_checks
+from visionqa.engine.coverage import add_coverage
+from visionqa.engine.findings import Change, Defect, Note, Placed
+from visionqa.engine.geometry import Box
+from visionqa.engine.measure.artifacts import FirstView, State
+from visionqa.engine.measure.changes import list_changes
+from visionqa.engine.measure.conduct import Attempt
+from visionqa.engine.measure.picture import Picture
+from visionqa.engine.measure.scene import Scene
+from visionqa.engine.trial import Inspection, View
+
+P = TypeVar("P", bound=Placed)
+
+MOST_CHANGES = 100  # in one view
+MOST_STATES_FOR_CHANGES = 3  # of one view, that are pictured though nothing is wrong in them
+
+
+@dataclass(eq=False)
+class Journey:
+    """The variation at one viewport of one page."""
+
+    baseline: Baseline
+    scenes: list[Scene]  # one for each checkpoint that was reached
+    states: dict[int, list[Scene]] = field(default_factory=dict)  # by checkpoint
+
+
+def add_page(inspection: Inspection, journeys: list[Journey]) -> None:
+    at_rest = [scene for journey in journeys for scene in journey.scenes]
+    states = [scene for journey in journeys for scenes in journey.states.values() for scene in scenes]
+    reports = dict(zip([*at_rest, *states], run_checks([*at_rest, *states]), strict=True))
+    # A state answers only for what no listed viewport shows at rest.
+    known = {
+        defect.identity
+        for scene in at_rest
+        for defect in reports[scene].defects
+        if defect.identity not in reports[scene].attempts
+    }
+    changed = {change.selector for scene in at_rest for change in scene.remember(list_changes)}
+    shown = {node.key for scene in reports for node in scene.page.nodes if node.seen}
+    for journey in journeys:
+        teller = _Teller(inspection, journey.baseline, known, changed, shown)
+        for number, scene in enumerate(journey.scenes):
+            teller.add_at_rest(number, scene, reports[scene])
+            for state in journey.states.get(number, []):
+                teller.add_state(number, state, reports[state])
+
+
+def placed(findings: list[P], view: View, attempt: Attempt | None = None) -> list[P]:
+    place = {"view": view.id, "viewport": view.viewport, "page": view.page, "checkpoint": view.checkpoint}
+    how = {"state": attempt.state, "steps": attempt.steps} if attempt else {}
+    return [finding.model_copy(update={**place, **how}) for finding in findings]
+
+
+class _Teller:
+    def __init__(
+        self,
+        inspection: Inspection,
+        baseline: Baseline,
+        known: set[tuple[str, str]],
+        changed: set[str],
+        shown: set[int],
+    ) -> None:
+        self.inspection, self.baseline, self.known, self.changed = inspection, baseline, known, changed
+        self.shown = shown
+        self.told: set[object] = set()  # what is there from the start is not said again at each checkpoint
+        self.states = self.states_for_changes = 0
+
+    def add_at_rest(self, number: int, scene: Scene, report: Report) -> None:
+        inspection, view = self.inspection, self.baseline.view(number, scene.after)
+        if (first := scene.get(FirstView)) and first.filmstrip:
+            view.filmstrip, view.layout_shift = first.filmstrip, round(first.layout_shift, 3)
+            view.flicker_ms = round(first.flicker.ms) if first.flicker else 0
+        changes = [change for change in scene.remember(list_changes) if change.description not in self.told]
+        self.told |= {change.description for change in changes}
+        self._add(view, None, self._new_defects(report, set()), self._new_notes(report), changes[:MOST_CHANGES])
+        self._add_tries(view, scene, report)
+        inspection.goal_confirmed &= report.claims_hold
+        inspection.cuts += [f"{view.label}: {cut}" for cut in scene.after.cuts]
+        if len(changes) > MOST_CHANGES:
+            inspection.cuts.append(
+                f"{view.label}: only the first {MOST_CHANGES} of {len(changes):,} changes are listed."
+            )
+        blocked = (url.partition("?")[0] for url in (*self.baseline.load.blocked, *scene.network.blocked))
+        inspection.blocked = sorted({*inspection.blocked, *blocked})  # a beacon's query can hold a visitor's ids
+
+    def add_state(self, number: int, scene: Scene, report: Report) -> None:
+        state, base = scene[State], self.baseline.view(number, scene.after)
+        defects, notes = self._new_defects(report, self.known), self._new_notes(report)
+        boxes = [node.box for node in scene.nodes if state.focus and node.key in state.focus]
+        changes = [
+            change
+            for change in scene.remember(list_changes)
+            if change.selector not in self.changed and change.box and state.attempt.verb != "scroll"
+            if state.focus is None or any(change.box.intersection(box).area for box in boxes)
+        ]
+        self.states_for_changes += bool(changes)
+        if scene.before and (defects or notes or (changes and self.states_for_changes <= MOST_STATES_FOR_CHANGES)):
+            self.changed |= {change.selector for change in changes}
+            view = self._state_view(base, state.attempt, scene.page.screen, scene.before.shot, scene.after.shot)
+            self._add(view, state.attempt, defects, notes, changes[:MOST_CHANGES])
+        self._add_tries(base, scene, report)
+
+    def _add_tries(self, base: View, scene: Scene, report: Report) -> None:
+        screen = Box(0, 0, *scene.page.screen[2:])
+        for defect in report.defects:
+            if (attempt := report.attempts.get(defect.identity)) and defect.identity not in self.told:
+                self.told.add(defect.identity)
+                if attempt.pictures:
+                    view = self._state_view(base, attempt, screen, *(Picture(png, screen) for png in attempt.pictures))
+                    box = attempt.variation.box and attempt.variation.box.intersection(screen).rounded()
+                    self._add(view, attempt, [defect.model_copy(update={"box": box})], [], [])
+                else:
+                    self.inspection.defects += placed([defect], self.baseline.view(0, scene.after), attempt)
+        add_coverage(self.inspection.coverage, scene, base.viewport, self.shown)
+        self.inspection.broken |= report.broken
+
+    def _new_defects(self, report: Report, known: set[tuple[str, str]]) -> list[Defect]:
+        defects = [defect for defect in report.defects if defect.identity not in {*self.told, *known, *report.attempts}]
+        self.told |= {defect.identity for defect in defects}
+        return defects
+
+    def _new_notes(self, report: Report) -> list[Note]:
+        noted = {(note.kind, note.selector or note.description) for note in self.inspection.review}
+        return [note for note in report.notes if (note.kind, note.selector or note.description) not in noted]
+
+    def _add(
+        self, view: View, attempt: Attempt | None, defects: list[Defect], notes: list[Note], changes: list[Change]
+    ) -> None:
+        self.inspection.views.append(view)
+        self.inspection.defects += placed(defects, view, attempt)
+        self.inspection.review += placed(notes, view, attempt)
+        self.inspection.changes += placed(changes, view, attempt)
+
+    def _state_view(self, base: View, attempt: Attempt, screen: Box, before: Picture, after: Picture) -> View:
+        self.states += 1
+        view = replace(
+            base,
+            id=f"{base.id}-s{self.states}",
+            label=f"{base.label} · {attempt.state}",
+            viewport=f"{screen.width:.0f}x{screen.height:.0f}",
+            state=attempt.state,
+            filmstrip=[],
+            flicker_ms=None,
+            layout_shift=None,
+        )
+        old, new = (
+            replace(view, screenshot=one.png, width=int(one.region.width), height=int(one.region.height))
+            for one in (before, after)
+        )
+        return replace(new, control=old)

@@ -1,0 +1,244 @@
+"""Takes one view's tries in both arms, captures the states that they reach, and goes on from those."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from visionqa.engine.capture.control import Baseline
+from visionqa.engine.capture.delivery import Delivery, NoDelivery
+from visionqa.engine.capture.taking import add_backdrop, add_clicks, add_covers, capture
+from visionqa.engine.capture.tries import views
+from visionqa.engine.capture.tries.hand import Hand, Move
+from visionqa.engine.capture.tries.plan import Gesture, Planner, Stop, Try, triggers
+from visionqa.engine.capture.tries.shares import Share
+from visionqa.engine.capture.tries.stage import Stage
+from visionqa.engine.capture.variation_arm import claims_to_measure
+from visionqa.engine.findings import Untried
+from visionqa.engine.measure.artifacts import Applied, Claims, ControlView, Network, State, Survey, Tried
+from visionqa.engine.measure.behaviour import lapse_of
+from visionqa.engine.measure.changes import list_changes
+from visionqa.engine.measure.conduct import Conduct
+from visionqa.engine.measure.dialogs import closes, open_dialogs
+from visionqa.engine.measure.legibility import words_to_test
+from visionqa.engine.measure.scene import Scene
+from visionqa.engine.measure.selectors import called
+
+MOST_TRIES = 80  # in one view
+MOST_SECONDS = 300
+MOST_DEPTH = 3  # states within states
+MOST_CONFIRMED = 4
+
+
+class Exploration:
+    def __init__(self, baseline: Baseline, checkpoint: int, delivery: Delivery, scene: Scene, share: Share) -> None:
+        self.baseline, self.delivery, self.share, self.start = baseline, delivery, share, Stop(scene)
+        self.control = Stage(baseline, checkpoint, NoDelivery(delivery.site), is_control=True)
+        self.variation = Stage(baseline, checkpoint, delivery, is_control=False)
+        self.taken: list[Try] = []
+        self.untried: list[Untried] = []
+        self._planned: set[Move] = set()
+        self._confirmed = 0
+        self._deadline = 0.0
+
+    async def run(self) -> list[Scene]:
+        """Returns the states' scenes. Each scene from which a try set out is given its `Tried`."""
+        self._deadline = time.monotonic() + MOST_SECONDS
+        stops, wave = [self.start], [self.start]
+        for _ in range(MOST_DEPTH):
+            for stop in wave:
+                stop.scene.add(Tried())
+            tries = await self._take(await asyncio.to_thread(self._plan, wave))
+            await self._confirm(tries)
+            stops += [one.reached for one in tries if one.reached]
+            wave = [one.reached for one in tries if one.reached and one.attempt.verb not in ("view", "focus", "refuse")]
+        self._leave_out(self._plan(wave), f"it lies more than {MOST_DEPTH} gestures deep")
+        await asyncio.to_thread(self._sum_up, [stop.scene for stop in stops[1:]])
+        return [stop.scene for stop in stops[1:]]
+
+    def _plan(self, stops: list[Stop]) -> list[Try]:
+        found: list[Try] = []
+        for stop in stops:
+            for one in self._candidates(stop):
+                move = one.gestures[-1].variation
+                if not move.key or move not in self._planned:
+                    self._planned.add(move)
+                    found.append(one)
+        return found
+
+    def _candidates(self, stop: Stop) -> Iterator[Try]:
+        share, has_pointer = self.share, self.baseline.load.course.viewport.device == "desktop"
+        yield from Planner(
+            stop, has_pointer=has_pointer, has_keyboard=share.has_keyboard, left_to_others=share.left_to_others
+        ).tries()
+        if stop.is_whole and share.is_first:
+            yield from views.scrolled(stop)
+        if stop is self.start and share.is_first:
+            yield from triggers(stop)
+            yield from views.at_widths(stop, share.widths)
+            yield from views.in_dark_mode(stop) if share.in_dark_mode else ()
+
+    async def _take(self, tries: list[Try]) -> list[Try]:
+        by_need = sorted(tries, key=lambda one: (one.is_hunch, one.attempt.verb in ("hover", "focus")))
+        past_limit = by_need[max(MOST_TRIES - len(self.taken), 0) :]
+        self._leave_out(past_limit, f"one view has at most {MOST_TRIES} tries")
+        tries = [one for one in tries if one not in past_limit]
+        twinned = [one for one in tries if one.gestures[-1].control and not self._recall(one)]
+        in_time = await self.control.play(twinned, self._after_control, self._deadline)
+        ready = [one for one in tries if one not in twinned or one in in_time]
+        done = await self.variation.play(ready, self._after_variation, self._deadline)
+        self._leave_out([one for one in tries if one not in done], f"one view has at most {MOST_SECONDS} s")
+        for one in done:
+            one.stop.scene[Tried].attempts.append(one.attempt)
+        self.taken += done
+        return done
+
+    def _leave_out(self, tries: list[Try], reason: str) -> None:
+        self.untried += [Untried(what=one.attempt.steps[-1], reason=reason) for one in tries if not one.is_hunch]
+
+    def _memory_key(self, one: Try) -> object:
+        return self.control.checkpoint, one.dark, one.load_width, *self.control.moves(one)
+
+    def _recall(self, one: Try) -> bool:
+        """The control does the same for each version of the code."""
+        conduct, taken = self.baseline.tried.get(self._memory_key(one), (None, None))
+        if conduct is None or (taken is None and self._is_worth_a_look(one, conduct)):
+            return False
+        one.attempt.control, one.control_capture = conduct, taken
+        return True
+
+    def _is_worth_a_look(self, one: Try, conduct: Conduct) -> bool:
+        if conduct.missed or any(sent.navigates and "#" not in sent.place for sent in conduct.sent):
+            return False
+        touched, node, changed = one.stop.touched, one.attempt.node, conduct.changed
+        is_reached = node is not None and node.key not in self.share.left_to_others and not one.is_hunch
+        has_new_parts = not changed <= {part.key for part in one.stop.scene.page.nodes}
+        return one.always_looks or bool(changed and (is_reached or has_new_parts or changed & touched.keys))
+
+    async def _after_control(self, hand: Hand, one: Try, conduct: Conduct) -> None:
+        one.attempt.control, one.control_capture = conduct, None
+        if not hand.is_lost and self._is_worth_a_look(one, conduct):
+            async with hand.visit.holding_still(scrolled=one.attempt.verb == "scroll"):
+                one.control_capture = taken = await capture(hand.probe)
+                await add_backdrop(hand.probe, taken, taken.page.nodes)
+                await add_clicks(hand.probe, taken)
+        self.baseline.tried[self._memory_key(one)] = conduct, one.control_capture
+
+    async def _after_variation(self, hand: Hand, one: Try, conduct: Conduct) -> None:
+        attempt, stop = one.attempt, one.stop
+        attempt.variation, one.reached = conduct, None
+        dialogs = stop.scene.remember(open_dialogs)
+        uncovers = bool(dialogs) and closes(attempt, dialogs)
+        if uncovers and stop.way_out and stop.way_out.reached:
+            return
+        # If the control's state was not worth capturing, there is nothing to compare this one with.
+        is_comparable = one.control_capture or not (attempt.control and attempt.control.changed)
+        if hand.is_lost or not (uncovers or (is_comparable and self._is_worth_a_look(one, conduct))):
+            return
+        if attempt.verb in ("scroll", "view") and not one.control_capture:
+            return
+        is_whole = uncovers or attempt.verb == "view"
+        scene = await self._look(
+            hand, one, None if is_whole else conduct.changed | (attempt.control or conduct).changed
+        )
+        one.reached = Stop(scene, one.gestures, attempt.state, stop, is_whole)
+        if uncovers:
+            stop.way_out = one
+
+    async def _look(self, hand: Hand, one: Try, focus: set[int] | None) -> Scene:
+        probe, base, attempt = hand.probe, one.stop.scene, one.attempt
+        is_scrolled = attempt.verb == "scroll"
+        control = replace(base[ControlView], capture=one.control_capture or base[ControlView].capture)
+        async with hand.visit.holding_still(scrolled=is_scrolled):
+            taken = await capture(probe)
+            report = await probe.execution(claims_to_measure(base.treatment))
+            if is_scrolled:
+                focus = {
+                    node.key
+                    for page in (taken.page, control.capture.page)
+                    for node in page.nodes
+                    if node.style.get("position") in ("fixed", "sticky")
+                }
+            scene = await asyncio.to_thread(
+                Scene,
+                taken,
+                control,
+                Applied(**report, code=base.applied.code, shared=base.applied.shared),
+                Network(blocked=[*hand.visit.tab.blocked, *(request.url for request in hand.holder.ever_held)]),
+                Claims(**report, claimed_before=base[Claims].claimed_before),
+                Survey(**await probe.survey()),
+                State(attempt, focus, base, self.share.lost_at_rest),
+                treatment=base.treatment,
+            )
+            await add_backdrop(probe, taken, await asyncio.to_thread(lambda: scene.suspect_texts))
+            await add_clicks(probe, taken)
+            await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
+        return scene
+
+    async def _confirm(self, tries: list[Try]) -> None:
+        """A difference counts only if fresh loads of both arms show it again."""
+        for one in tries:
+            attempt = one.attempt
+            if not ((lapse := lapse_of(one.stop.scene, attempt)) and lapse.is_fault):
+                continue
+            if self._confirmed >= MOST_CONFIRMED:
+                one.stop.scene[Tried].attempts.remove(attempt)
+                what = called(attempt.node) if attempt.node else attempt.steps[-1]
+                self.untried.append(Untried(what=what, reason="it seems broken too, and was not tried again"))
+                one.reached = None
+                continue
+            await self._again(replace(one, gestures=self._second_chance(one, tries)))
+            if (lapse := lapse_of(one.stop.scene, attempt)) and lapse.is_fault:
+                self._confirmed += 1
+                one.reached = None  # how it looks when it is broken says nothing more
+
+    async def _again(self, one: Try) -> None:
+        attempt, pictures = one.attempt, []
+
+        async def keep(hand: Hand, _: Try, conduct: Conduct, *, is_control: bool) -> None:
+            if not is_control:
+                attempt.variation = conduct
+            elif attempt.control:
+                attempt.control = conduct.steady_with(attempt.control)
+            pictures.append(b"" if hand.is_lost else await hand.page.screenshot())
+
+        stand_still = (*one.gestures[:-1], Gesture(Move("view"), Move("view"), ""))
+        twinned = one if one.gestures[-1].control else replace(one, gestures=stand_still)
+        await self.control.play([twinned], lambda *given: keep(*given, is_control=True))
+        before = pictures[-1]
+        await self.variation.play([one], lambda *given: keep(*given, is_control=False))
+        attempt.pictures = (before, pictures[-1] or before) if before else None
+
+    def _second_chance(self, one: Try, tries: list[Try]) -> tuple[Gesture, ...]:
+        """A new control may have nothing to do yet, as with the tab that is open or a button that leads to the top."""
+        node = one.attempt.node
+        if one.attempt.twin or node is None or one.attempt.variation.acts:
+            return one.gestures
+        family = list(node.lineage())[:3][-1]
+        siblings = [
+            other.gestures[-1]
+            for other in tries
+            if other.stop is one.stop
+            and other.attempt.verb == "click"
+            and other.attempt.node
+            and family.contains(other.attempt.node)
+            if (done := other.attempt.variation).changed
+            and not done.sent
+            and all(part.key != node.key for part in done.hidden)
+        ]
+        first = [*siblings[:1], Gesture(Move("scroll"), None, "Scroll down")]
+        return (*one.gestures[:-1], *first, one.gestures[-1])
+
+    def _sum_up(self, states: list[Scene]) -> None:
+        tried = self.start.scene[Tried]
+        tried.untried = self.untried
+        tried.shown = {node.key for scene in states for node in scene.page.nodes if node.seen}
+        tried.matched = {name for scene in states for name, matched in scene.applied.matches.items() if matched}
+        tried.has_effect = any(scene.remember(list_changes) for scene in states) or any(
+            (old.sent, old.events) != (one.attempt.variation.sent, one.attempt.variation.events)
+            for one in self.taken
+            if (old := one.attempt.control) and not (old.missed or one.attempt.variation.missed)
+        )
+        tried.unopened = [
+            node for node in self.start.touched.hidden if not any(part.key in tried.shown for part in node.subtree())
+        ]

@@ -1,0 +1,231 @@
+"""Makes one gesture with real input, and watches what it does."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from visionqa.engine import blocklist
+from visionqa.engine.browser.network import Request
+from visionqa.engine.capture.tries.holding import Holder, as_sent
+from visionqa.engine.capture.visit import Visit
+from visionqa.engine.controls.actions import Verb as Use
+from visionqa.engine.controls.forms import use
+from visionqa.engine.controls.tree import Element, Role
+from visionqa.engine.errors import Crashed, Declined, Hung, Navigated
+from visionqa.engine.geometry import Box
+from visionqa.engine.measure.conduct import Conduct, Field, Part, Verb
+from visionqa.engine.measure.picture import Picture
+from visionqa.engine.measure.tracking import is_analytics
+from visionqa.engine.observed import Exchange, PageError
+from visionqa.engine.page.probe import Json
+
+AIMED = ("click", "submit", "refuse", "hover", "type")
+IDLE_MS = 60_000
+FILLING_ROUNDS = 3  # an answer may bring out further fields
+RING_MARGIN = 8
+LEAST_RING_LEVELS = 24  # of 255
+NO_ANSWER = re.compile(r"Failed to fetch|Network ?Error|Load failed|abort", re.I)
+INCIDENTAL_KINDS = frozenset({"Image", "Font", "Stylesheet", "Media", "Prefetch", "Other", "Manifest"})
+
+
+class Move(NamedTuple):
+    verb: Verb
+    key: int = 0  # of the element that it is made on
+    enter: bool = False  # it is a field, in which Enter is pressed
+    px: int = 0  # the width of a view, or how far below the element's top to scroll to
+
+
+class Hand:
+    def __init__(self, visit: Visit) -> None:
+        self.visit, self.probe, self.page = visit, visit.probe, visit.tab.page
+        self.holder = Holder()
+        self.fields: list[Field] = []  # of the form that was last filled in
+        self.is_lost = False  # the page hung, crashed or left
+        self._box: Box | None = None
+        self._ring: int | None = None
+
+    async def begin(self) -> None:
+        """From here on nothing reaches the site."""
+        self.page.listeners.append(self.holder)
+        self.visit.tab.interceptor.rules.append(self.holder.rule)
+        await self.page.bypass_service_workers()
+        await self.probe.begin_tries()
+
+    async def make(self, move: Move) -> Conduct:
+        self._box = self._ring = None
+        try:
+            point = await self._approach(move)
+            self.holder.forget()
+            errors, events = len(self.visit.errors), Counter(await self.visit.events())
+            if move.verb in AIMED:
+                await self.probe.start_watching(first=False)
+            await self._act(move, point)
+            await self._settle()
+            effects = await self.probe.effects(pressed=move.verb in ("click", "submit", "refuse"))
+            if effects.pop("leaves") or self.holder.opens_tab:
+                await self.holder.departure()
+            return self._conduct(effects, self.visit.errors[errors:], Counter(await self.visit.events()) - events)
+        except Declined as error:
+            return Conduct(missed=str(error))
+        except Navigated:  # without a request, as by going back
+            self.is_lost = True
+            return Conduct(calls=["leaves the page"])
+        except (Hung, Crashed):
+            self.is_lost = True
+            return Conduct(errors=[PageError("the page into an endless loop")])
+
+    async def is_as_it_was(self, *, may_let_go: bool) -> bool:
+        if self.is_lost or any(not request.navigates for request in self.holder.held):
+            return False
+        if may_let_go:
+            await self.page.hands.move(1, self.visit.course.viewport.height / 2)
+            await self.probe.blur()
+            self.visit.hovering = False
+        if await self.probe.is_as_it_was():
+            return True
+        await self._settle()  # a menu may wait a moment before it closes
+        return await self.probe.is_as_it_was()
+
+    async def _approach(self, move: Move) -> tuple[float, float]:
+        await self.probe.start_watching(first=True)
+        if move.verb not in AIMED:
+            return 0, 0
+        x, y = await self._aim(move.key)
+        if move.verb != "hover" and not move.enter:  # what the pointer alone brings out is not the click's doing
+            await self.page.hands.move(x, y)
+            await self._settle()
+            return await self._aim(move.key)
+        return x, y
+
+    async def _aim(self, key: int) -> tuple[float, float]:
+        found = await self.probe.approach(key)
+        if not (found and found["point"]):
+            raise Declined("it is covered" if found else "it is not there")
+        self._box = Box(*found["box"])
+        return found["point"][0], found["point"][1]
+
+    async def _act(self, move: Move, point: tuple[float, float]) -> None:
+        hands, screen = self.page.hands, self.visit.course.viewport
+        match move.verb:
+            case "click" | "submit" | "refuse" if not move.enter:
+                await hands.click(*point)
+            case "submit" | "refuse":
+                await self.probe.focus_on(move.key)
+                await hands.press("Enter")
+            case "fill":
+                await self._fill(move.key)
+            case "type":
+                await self._fill(move.key)
+                await hands.press("End")  # for a page that listens to keys
+            case "hover":
+                await hands.move(*point)
+                self.visit.hovering = True
+            case "focus":
+                await self._tab_to(move.key)
+            case "escape":
+                await hands.press("Escape")
+            case "outside":
+                await hands.click(2, screen.height - 2)
+            case "scroll":
+                await self.probe.scroll_past(move.key, move.px)
+            case "leave":
+                for y in (screen.height / 2, 30, 2, -10):
+                    await hands.move(screen.width / 2, y)
+            case "wait":
+                await self.visit.wind(self.visit.clock_ms + IDLE_MS)
+            case "view" if move.px:
+                await self.page.resize(move.px, screen.height)
+
+    async def _settle(self) -> None:
+        self.visit.clock_ms = await self.probe.settle()
+        if self.visit.traffic.busy:
+            self.visit.renew_patience(1)
+            await self.visit.calm()
+            self.visit.clock_ms = await self.probe.settle()
+
+    async def _fill(self, key: int) -> None:
+        done: set[int | str] = set()
+        for _ in range(FILLING_ROUNDS):
+            found = await self.probe.fields(key)
+            done |= {one["group"] for one in found if one["group"] and one["part"].get("checked")}
+            wanted = [one for one in found if one["shows"] and one["part"]["enabled"]]
+            if not (wanted := [one for one in wanted if (one["group"] or one["key"]) not in done]):
+                break
+            for one in wanted:
+                if (one["group"] or one["key"]) not in done:
+                    done.add(one["group"] or one["key"])
+                    await self._answer(one, is_alone=one["key"] == key)
+        self.fields = [
+            Field(key=one["key"], name=one["name"], value=one["sends"], shows=one["shows"])
+            for one in await self.probe.fields(key)
+        ]
+
+    async def _answer(self, found: Json, *, is_alone: bool) -> None:
+        part = {name: value for name, value in found["part"].items() if value is not None}
+        element = Element(**part | {"id": "", "type": Role(part["type"]), "bounds": Box(0, 0, 0, 0)})
+        action = use(element)
+        if element.checked or (
+            element.type is not Role.TOGGLE and element.value and not (is_alone and element.options)
+        ):
+            return
+        try:
+            if element.type is Role.TOGGLE:
+                await self.page.hands.click(*await self._aim(found["key"]))
+            elif action.verb is not Use.CLICK:
+                text = await self.probe.acceptable(found["key"], action.text)
+                await self.page.hands.fill(f"__visionqa.keyed({found['key']})", text)
+        except Declined:
+            pass  # the form then says itself whether it can do without
+
+    async def _tab_to(self, key: int) -> None:
+        await self.probe.focus_on(key)
+        await self._press_tab()
+        if place := await self.probe.has_focus(key):
+            self._box = Box(*place["box"])
+            region = (
+                self._box.grown(RING_MARGIN).intersection(Box(0, 0, *self._screen)).shifted(*place["scroll"]).rounded()
+            )
+            if not region.area:
+                raise Declined("it is off the screen")
+            focused = await self._pixels(region)
+            await self.probe.blur()
+            plain = await self._pixels(region)
+            self._ring = int((np.abs(focused - plain).max(axis=2) >= LEAST_RING_LEVELS).sum())
+            await self.probe.focus_on(key)
+
+    async def _press_tab(self) -> None:
+        """Away and back, since only the keyboard shows whether the keyboard gets there."""
+        await self.page.hands.press("Shift+Tab")
+        await self.page.hands.press("Tab")
+
+    @property
+    def _screen(self) -> tuple[int, int]:
+        return self.visit.course.viewport.width, self.visit.course.viewport.height
+
+    async def _pixels(self, region: Box) -> "np.ndarray[tuple[int, ...], np.dtype[np.int16]]":
+        await self.probe.finish_animations()
+        return Picture(await self.page.screenshot(region), region).patch(region).astype(np.int16)
+
+    def _is_tracking(self, request: Request) -> bool:
+        """It is counted among the events."""
+        exchange = Exchange(request.url, request.kind, request.method, body=request.body.decode(errors="replace"))
+        return is_analytics(exchange) or blocklist.matches(request.url, self.visit.site.analytics_urls)
+
+    def _conduct(self, effects: Json, errors: list[PageError], events: Counter[str]) -> Conduct:
+        held = [one for one in self.holder.held if one.kind not in INCIDENTAL_KINDS and not self._is_tracking(one)]
+        went = [as_sent(Request(url, navigates=True), held=False) for url in effects.pop("went")]
+        # A frame that comes into view loads its page, which is no message.
+        held = [one for one in held if one.kind != "Document" or one.navigates or one.opens_tab or one.method != "GET"]
+        conduct = Conduct(
+            **effects,
+            sent=[*went, *map(as_sent, held)],
+            events=events,
+            errors=[error for error in errors if not (self.holder.held and NO_ANSWER.search(error.message))],
+            fields=self.fields,
+            ring=self._ring,
+            box=self._box,
+        )
+        conduct.shown += [Part(key=0, text=message) for message in self.holder.said]
+        return conduct
