@@ -30,12 +30,15 @@ class Script:
         return f"async () => {{{self._exports}{_for_html(self._js)}\n}}"
 
     def standalone(self, awaited: Sequence[str]) -> str:
-        """Code that was checked on the loaded page waits for as much of the page as it needs."""
+        """Code that was checked on the loaded page waits for as much of the page as it needs.
+
+        With `void`, it is not read as a call of whatever it is pasted after.
+        """
         function = self.function.replace(f"{{{self._exports}", f"{{{self._exports}\n", 1)
         if self._site.early and self._site.platform != "abtasty":  # whose code is checked at DOM ready
-            return f"{self.helper}({function})();"
+            return f"{self.helper}void ({function})();"
         selectors = _for_html(json.dumps(list(awaited), ensure_ascii=False))
-        return f"{self.helper}({WHEN_READY.strip().removesuffix(';')})({selectors}, {function});"
+        return f"{self.helper}void ({WHEN_READY.strip().removesuffix(';')})({selectors}, {function});"
 
     @cached_property
     def _exports(self) -> str:
