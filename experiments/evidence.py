@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 from urllib.parse import urlsplit
 
 from experiments.qa.results import Iteration
-from experiments.shots import Shot
+from experiments.qa.tried import counted
+from experiments.shots import Shot, at_rest
 from visionqa.engine.findings import Defect, Note, Placed, Status
 from visionqa.engine.geometry import Box
 
@@ -49,7 +50,7 @@ class Cell:
     """One view in the grid: the place that matters most, and what was found there in a word or two."""
 
     view: Shot  # the control's
-    figure: Figure | None
+    figure: Figure | None  # of one of its states, if what matters most was found there
     tone: str
     summary: str
 
@@ -68,6 +69,10 @@ class Finding(Generic[P]):
         """The pages, if there are several, and the checkpoints at which it was found."""
         named = (" · ".join(filter(None, [_page_of(item), item.checkpoint])) for item in self.places.values())
         return list(dict.fromkeys(filter(None, named)))
+
+    @property
+    def states(self) -> list[str]:
+        return list(dict.fromkeys(item.state for item in self.places.values() if item.state))
 
 
 def _page_of(item: Placed) -> str:
@@ -106,7 +111,11 @@ def notes_of(iteration: Iteration) -> list[Finding[Note]]:
 class Evidence:
     def __init__(self, iteration: Iteration, control: Sequence[Shot], variation: Sequence[Shot]) -> None:
         self._iteration = iteration
-        self._before = {shot["id"]: shot for shot in control}
+        self._listed = [shot["id"] for shot in control]
+        self._before: dict[str, Shot] = {}
+        for shot in control:
+            states = (each for each in variation if "control" in each and at_rest(each["id"]) == shot["id"])
+            self._before |= {shot["id"]: shot} | {each["id"]: each["control"] for each in states}
         self._after = {shot["id"]: shot for shot in variation}
         self.defects = self._cropped(defects_of(iteration))
         self.notes = self._cropped(notes_of(iteration))
@@ -129,18 +138,19 @@ class Evidence:
         return [Pair(_whole(self._before, view, before), _whole(self._after, view, after)) for view in self._before]
 
     def cells(self) -> list[Cell]:
-        return [self._cell(view) for view in self._before]
+        """One for each of `pages`."""
+        return [self._cell(view, [view]) for view in self._before]
 
     def telling_cells(self) -> list[Cell]:
-        """The worst, and then those that changed, if there are too many for a row."""
-        cells = self.cells()
-        changed = {change.view for change in self._iteration.changes}
+        """The listed views, each standing for its states too. If too many for a row, the worst and the changed."""
+        cells = [self._cell(view, [one for one in self._before if at_rest(one) == view]) for view in self._listed]
+        changed = {at_rest(change.view) for change in self._iteration.changes}
         ranked = sorted(cells, key=lambda cell: (TONES_WORST_FIRST.index(cell.tone), cell.view["id"] not in changed))
         return [cell for cell in cells if cell in ranked[:CELLS_IN_A_ROW]]
 
     @property
     def cells_left_out(self) -> int:
-        return max(0, len(self._before) - CELLS_IN_A_ROW)
+        return max(0, len(self._listed) - CELLS_IN_A_ROW)
 
     @property
     def loads(self) -> list[Shot]:
@@ -151,11 +161,14 @@ class Evidence:
     def worst_load(self) -> Shot | None:
         return max(self.loads, key=lambda shot: shot["flicker_ms"] or 0, default=None)
 
-    def _cell(self, view: str) -> Cell:
-        found, shot = self._iteration, self._after.get(view)
-        defects = [each.places[view] for each in self.defects if view in each.places and not each.first.dismissed]
-        notes = [each.places[view] for each in self.notes if view in each.places]
-        changes = [change for change in found.changes if change.view == view]
+    def _cell(self, view: str, among: list[str]) -> Cell:
+        found = self._iteration
+        defects = [defect for defect in _found_in(self.defects, among) if not defect.dismissed]
+        notes = _found_in(self.notes, among)
+        changes = [change for change in found.changes if change.view in among]
+        telling: Sequence[Placed] = defects or notes or changes
+        pictured = min((item.view for item in telling), key=among.index, default=view)
+        shot = self._after.get(pictured)
         tone: str
         if defects:
             tone, summary = min(defect.severity for defect in defects), counted(len(defects), "defect")
@@ -168,14 +181,17 @@ class Evidence:
         else:
             tone = "good" if changes and found.status is Status.PASS else "plain"
             summary = counted(len(changes), "change").capitalize()
-        marks = [mark for item in (*defects, *changes) if (mark := _mark(item))]
+        marks = [mark for item in (*defects, *changes) if item.view == pictured and (mark := _mark(item))]
         return Cell(self._before[view], shot and Figure(shot, _band(marks, shot), marks), tone, summary)
 
     def _cropped(self, findings: list[Finding[P]]) -> list[Finding[P]]:
         for finding in findings:
             item = finding.first
             before, after, mark = self._before.get(item.view), self._after.get(item.view), _mark(item)
-            if before and after and mark:
+            if before and after and not mark and "state" in after:
+                screen = Box(0, 0, after["width"], min(after["height"], int(after["viewport"].partition("x")[2])))
+                finding.crop = Pair(Figure(before, screen, []), Figure(after, screen, []))
+            elif before and after and mark:
                 is_on_control = isinstance(item, Note) and item.kind == "removed"
                 finding.crop = Pair(
                     Figure(before, _window(mark.box, before), [mark] if is_on_control else []),
@@ -184,8 +200,10 @@ class Evidence:
         return findings
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+def _found_in(findings: list[Finding[P]], views: list[str]) -> list[P]:
+    """Each finding once, in the first of these views that has it."""
+    firsts = (next((each.places[view] for view in views if view in each.places), None) for each in findings)
+    return [item for item in firsts if item]
 
 
 def _band(marks: list[Mark], shot: Shot) -> Box:

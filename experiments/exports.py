@@ -45,8 +45,11 @@ def _section(row: VariationRun) -> Section:
     best, shipped = outcome.best, shipping(outcome)
     if best and shipped:
         section.entries = _entries(shipped) + ([] if best is shipped else _entries(best))
-        section.notes += [f"To review: {note.first.description}" for note in notes_of(best)]
-        section.notes += [f"Not checked: {cut}" for cut in best.cuts]
+        section.notes += [
+            f"To review: {note.first.description}" + f" ({note.first.state})" * bool(note.first.state)
+            for note in notes_of(best)
+        ]
+        section.notes += [f"Not checked: {cut}" for cut in best.cuts] + best.tried.lines()
         section.listings = [Listing(f"{name}, {_whose(best)}", tag, code) for tag, name, code in pastes(row, best)]
     return section
 
@@ -57,7 +60,7 @@ def _entries(iteration: Iteration) -> list[Entry]:
             finding.first,
             finding.viewports,
             _whose(iteration),
-            [f"At {'; '.join(finding.where)}"] * bool(finding.where),
+            [f"At {'; '.join(finding.where)}"] * bool(finding.where) + finding.first.steps,
         )
         for finding in defects_of(iteration)
     ]

@@ -79,7 +79,9 @@ class ExperimentForm(forms.Form):
     ignore = lines("Ignore", "Selectors to leave out of every check, one a line", rows=2)
     third_party = choice("Requests to other hosts", allow="Allow", block="Block")
     consent = choice("Cookie dialogs", hide="Hide in both arms", keep="Keep")
-    color_scheme = choice("Colour scheme", light="Light", dark="Dark")
+    color_scheme = choice(
+        "Colour scheme", **{"": "Light, and dark if the page has it"}, light="Only light", dark="Only dark"
+    )
     locale = text("Locale", placeholder="en-US")
     settle_seconds = text("Seconds to settle", "The longest wait for fonts, images and animations", placeholder="5")
     loads_per_host = text("Pages loaded at once", "From one host", placeholder="3")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import combinations
 from urllib.parse import urlsplit
 
 from experiments.models import VariationRun
@@ -11,7 +12,8 @@ from visionqa.defects import triage
 from visionqa.defects.models import Ending
 from visionqa.defects.observations import MEASURED, MODEL, Crop, Observation, Place, Shadow, Sighting, fingerprint
 from visionqa.engine import images
-from visionqa.engine.findings import Defect, Status
+from visionqa.engine.browser.values import read_viewport
+from visionqa.engine.findings import IN_DARK_MODE, Defect, Status
 from visionqa.engine.geometry import Box
 from visionqa.runs.models import Run, State
 
@@ -44,14 +46,17 @@ def observe(run: Run) -> Observation:
         for defect in shipped.defects:
             sighting = Sighting(_place(row, defect.viewport), row.name, defect, reach.means_of(defect))
             sighting.crop = _crop(shots[defect.view], defect.box) if defect.view in shots else None
+            sighting.steps = defect.steps
             sighting.repaired = _is_repaired(defect, outcome)
             seen.sightings.append(sighting)
         if run.state != State.CANCELLED:
             lacking = {shot["viewport"] for shot in of_control(row) if shot["id"] not in shots}
-            for viewport in {shot["viewport"] for shot in shots.values()} - lacking:
-                place = _place(row, viewport)
+            viewports = {shot["viewport"] for shot in shots.values() if "state" not in shot} - lacking
+            spans = [] if lacking else [_span(*pair) for pair in combinations(_widths(row), 2)]
+            for place in (Place(str(row.variation_id), name) for name in (*viewports, *spans)):
                 seen.checks |= {(place, means) for source in _sources(shipped) for means in reach.all_means(source)}
-                seen.shadows[place] = list(_shadows([each for each in shipped.defects if each.viewport == viewport]))
+                here = [each for each in shipped.defects if _place(row, each.viewport) == place]
+                seen.shadows[place] = list(_shadows(here))
     return seen
 
 
@@ -65,10 +70,13 @@ class _Reach:
         self._checks = {f"claims {claim['selector']}" for claim in row.asked.get("expect") or ()}
         if any(shot["flicker_ms"] is not None for shot in shots):
             self._checks.add("flicker")
+        if row.run.spec.get("color_scheme") != "light":
+            self._checks.add(IN_DARK_MODE)
 
     def means_of(self, defect: Defect) -> str:
         page = defect.page if self._has_pages else ""  # a lone page is the same one, wherever it moves to
         check = f"claims {defect.selector}" if defect.check == "claims" else defect.check
+        check = IN_DARK_MODE if IN_DARK_MODE in (defect.state or "") else check
         return self._name(defect.source, page, defect.checkpoint, check if check in self._checks else "")
 
     def all_means(self, source: str) -> set[str]:
@@ -82,7 +90,19 @@ class _Reach:
 
 
 def _place(row: VariationRun, viewport: str) -> Place:
+    """Which widths are tried between two listed ones changes with the code, so all of them are one place."""
+    width, listed = int(viewport.partition("x")[0] or 0), _widths(row)
+    if listed[0] < width < listed[-1] and width not in listed:
+        viewport = _span(max(one for one in listed if one < width), min(one for one in listed if one > width))
     return Place(str(row.variation_id), viewport)
+
+
+def _widths(row: VariationRun) -> list[int]:
+    return sorted({read_viewport(each).width for each in row.run.spec["viewports"]})
+
+
+def _span(low: int, high: int) -> str:
+    return f"{low} to {high} px"
 
 
 def _sources(iteration: Iteration) -> list[str]:
@@ -101,7 +121,7 @@ def _shadows(defects: list[Defect]) -> Iterator[Shadow]:
 
     concealing = registry.concealing_checks()
     for defect in defects:
-        if defect.box:
+        if defect.box and not defect.state:  # a state's box is on another picture
             yield Shadow(None if defect.check in concealing else defect.check, defect.box)
     for check, count in Counter(defect.check for defect in defects).items():
         if count >= report.MOST_DEFECTS_OF_A_CHECK:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from experiments import basis
-from experiments.evidence import counted, defects_of, notes_of
+from experiments.evidence import defects_of, notes_of
 from experiments.models import VariationRun
 from experiments.qa.established import NOT_JUDGED
 from experiments.qa.results import Iteration, best_of
-from visionqa.engine.findings import Status
+from experiments.qa.tried import counted
+from visionqa.engine.findings import Defect, Status
 
 
 class Advice(NamedTuple):
@@ -48,7 +49,12 @@ def _passed(iteration: Iteration) -> str:
 
 def _defects(iteration: Iteration) -> str:
     found = sorted((finding.first for finding in defects_of(iteration)), key=lambda defect: defect.status.rank)
-    return _first_of([defect.description for defect in found if not defect.dismissed])
+    return _first_of([_in_its_state(defect) for defect in found if not defect.dismissed])
+
+
+def _in_its_state(defect: Defect) -> str:
+    state = defect.state
+    return f"{state[0].upper()}{state[1:]}: {defect.description}" if state else defect.description
 
 
 def _first_of(sentences: list[str]) -> str:

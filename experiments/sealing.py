@@ -31,6 +31,7 @@ QUOTING = frozenset(
     {"error", "message", "prompt", "reply", "body", "description", "suggested_fix", "reasoning"}
     | {"selector", "element", "page", "label", "blocked", "cuts"}
 )
+QUOTING_KEYS = QUOTING | {"state", "steps"}  # a column of that name holds a word of ours
 
 
 @transaction.atomic
@@ -89,11 +90,13 @@ def _columns(model: Any) -> list[str]:
 
 
 def _hidden(value: Any, hider: Hider, key: str = "") -> Any:
+    if key == "coverage":
+        return hider.within(value)
     if isinstance(value, dict):
         return {name: each if name == "repair" else _hidden(each, hider, name) for name, each in value.items()}
     if isinstance(value, list):
         return [_hidden(each, hider, key) for each in value]
-    return hider.text(value) if isinstance(value, str) and key in QUOTING else value
+    return hider.text(value) if isinstance(value, str) and key in QUOTING_KEYS else value
 
 
 def _empty_the_journal() -> None:

@@ -1,7 +1,8 @@
 """Screenshots as rows keep them."""
 
+import re
 from collections.abc import Iterable
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from experiments.models import VariationRun
 from visionqa.engine.trial import View
@@ -28,25 +29,39 @@ class Shot(TypedDict):
     filmstrip: list[StoredFrame]
     flicker_ms: int | None
     layout_shift: float | None
+    # Only a state's shot has these, since the control's own shots are all of the page at rest:
+    state: NotRequired[str]
+    control: NotRequired["Shot"]
 
 
 def store(run: Run, views: Iterable[View]) -> list[Shot]:
-    return [
-        Shot(
-            id=view.id,
-            label=view.label,
-            viewport=view.viewport,
-            image=files.save_image(run, view.screenshot),
-            width=view.width,
-            height=view.height,
-            page=view.page,
-            checkpoint=view.checkpoint,
-            filmstrip=[StoredFrame(ms=frame.ms, image=files.save_image(run, frame.jpeg)) for frame in view.filmstrip],
-            flicker_ms=view.flicker_ms,
-            layout_shift=view.layout_shift,
-        )
-        for view in views
-    ]
+    return [_stored(run, view) for view in views]
+
+
+def _stored(run: Run, view: View) -> Shot:
+    shot = Shot(
+        id=view.id,
+        label=view.label,
+        viewport=view.viewport,
+        image=files.save_image(run, view.screenshot),
+        width=view.width,
+        height=view.height,
+        page=view.page,
+        checkpoint=view.checkpoint,
+        filmstrip=[StoredFrame(ms=frame.ms, image=files.save_image(run, frame.jpeg)) for frame in view.filmstrip],
+        flicker_ms=view.flicker_ms,
+        layout_shift=view.layout_shift,
+    )
+    if view.state:
+        shot["state"] = view.state
+    if view.control:
+        shot["control"] = _stored(run, view.control)
+    return shot
+
+
+def at_rest(view: str) -> str:
+    """The id of the view from which a state was reached, or of the view itself."""
+    return re.sub(r"-s\d+$", "", view)
 
 
 def of_control(row: VariationRun) -> list[Shot]:

@@ -24,6 +24,8 @@ def details(outcome: Outcome) -> Iterator[str]:
         yield from (f"  {line}" for line in [*best.code.css.splitlines(), *best.code.js.splitlines()])
     if best and outcome.repaired:
         yield from _findings(best)
+    if best:
+        yield from best.tried.lines()
     yield from (f"Holds: {claim}" for claim in outcome.claims_held)
     yield outcome.stop.message + f" {NOT_JUDGED}" * bool(outcome.claims_held)
 
@@ -31,16 +33,18 @@ def details(outcome: Outcome) -> Iterator[str]:
 def _findings(iteration: Iteration) -> Iterator[str]:
     for finding in defects_of(iteration):
         defect = finding.first
-        places = "; ".join(", ".join(names) for names in (finding.viewports, finding.where) if names)
+        places = "; ".join(", ".join(names) for names in (finding.viewports, finding.where, finding.states) if names)
         viewports = places and f"({places})"
         yield (
             " ".join(filter(None, ["Dismissed:" if defect.dismissed else "", defect.type.value, viewports]))
             + f": {_described(defect)}"
         )
+        if len(defect.steps) > 1:  # one step is what the state says
+            yield f"  To reproduce: {' → '.join(defect.steps)}"
         if defect.suggested_fix:
             yield f"  Fix: {defect.suggested_fix}"
     for note in notes_of(iteration):
-        yield f"To review: {_described(note.first)}"
+        yield f"To review: {_described(note.first)}" + f" ({note.first.state})" * bool(note.first.state)
     yield from (f"Not checked: {cut}" for cut in iteration.cuts)
 
 

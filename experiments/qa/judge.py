@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from pydantic import BaseModel, Field
 
 from experiments.qa import prompts
-from experiments.qa.listing import listing, shortened
+from experiments.qa.listing import controls_tried, listing, shortened
 from experiments.qa.pictures import gallery
 from experiments.qa.results import Ruling
 from experiments.qa.selectors import same_element
+from experiments.qa.tried import Tried
 from experiments.qa.verdict import Verdict
 from visionqa.engine.findings import Defect, DefectType, Note, Status
 from visionqa.engine.llm import Model, Prompt
@@ -66,7 +67,7 @@ def prepare(
     request: str, number: int, control: Sequence[View], inspection: Inspection, measured: Verdict
 ) -> tuple[Prompt, list[Note]]:
     """The prompt, and the review notes that it had room for."""
-    viewports = list(dict.fromkeys(view.viewport for view in inspection.views))
+    viewports = list(dict.fromkeys(view.viewport for view in inspection.views if not view.state))
     head = [f"Request: {request}", f"Iteration: {number}", f"Viewports: {', '.join(viewports)}"]
     if len(pages := {view.page for view in inspection.views}) > 1:
         head.append(f"It must hold on each of {len(pages)} pages.")
@@ -87,9 +88,12 @@ def prepare(
     )
     title = "Changes (at every viewport, unless some are named)"
     sections.append(listing(title, changes, viewports, for_lists - text_tokens("\n".join(sections))).text)
+    if controls := Tried(inspection.coverage).controls:
+        sections.append(controls_tried(controls, for_lists // 2))
     data = prompts.page_data("\n".join(sections))
 
-    shown = gallery(control, inspection, room - text_tokens(data))
+    in_states = [view.control for view in inspection.views if view.control]
+    shown = gallery([*control, *in_states], inspection, room - text_tokens(data))
     cut = [f"CUT: {shown.left_out} changed regions have no picture."] if shown.left_out else []
     return Prompt("judge", prompts.JUDGE, "\n".join([*head, data, *cut]), shown.pictures), notes.shown
 
@@ -97,9 +101,16 @@ def prepare(
 def _placed(report: Reported, inspection: Inspection) -> Iterator[Defect]:
     """One defect for each viewport that the judge named, boxed where its selector means something measured."""
     said = report.viewport.lower().replace("\u00d7", "x")
-    named = [view for view in inspection.views if any(word in said for word in view.label.lower().split()[:2])]
-    views = named or inspection.views
     about = {found.view for found in inspection.changes if same_element(found.selector, report.selector)}
+    listed = {view.viewport for view in inspection.views if not view.state}
+    # A state counts only where it shows the element, or has a width of its own that the judge named.
+    possible = [
+        view
+        for view in inspection.views
+        if not view.state or view.id in about or (view.viewport in said and view.viewport not in listed)
+    ]
+    named = [view for view in possible if any(w in said for w in (view.viewport, *view.label.lower().split()[:2]))]
+    views = named or possible
     # Of a viewport's pages and checkpoints, the first that shows the element stands for them all.
     chosen: dict[str, View] = {}
     for view in sorted(views, key=lambda view: view.id not in about):
@@ -118,6 +129,8 @@ def _placed(report: Reported, inspection: Inspection) -> Iterator[Defect]:
             viewport=view.viewport,
             page=view.page,
             checkpoint=view.checkpoint,
+            state=view.state or None,
+            steps=candidates[0].steps if view.state and candidates else [],
             view=view.id,
             box=match.box if match else None,
         )

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import Generic, TypeVar
 
+from experiments.qa.tried import Control
 from visionqa.engine.findings import Change, Defect, Note
 from visionqa.engine.llm.prompt import text_tokens
 
 Finding = TypeVar("Finding", Defect, Note, Change)
 
 LEAD_IN_WORDS = 2
+OUTCOME_LENGTHS = (200, 100, 60)
 
 
 @dataclass
@@ -48,11 +50,24 @@ def listing(
     return Listing("\n".join(lines), shown)
 
 
+def controls_tried(controls: Sequence[Control], tokens: int) -> str:
+    """A line for each. Where they are many, the lines get shorter before any is left out."""
+    for length in OUTCOME_LENGTHS:
+        lines = [f"- {shortened(each.name, length // 2)}: {shortened(each.outcome, length)}" for each in controls]
+        if (fitting := sum(spent <= tokens for spent in accumulate(map(text_tokens, lines)))) == len(lines):
+            break
+    cut = [f"- CUT: {len(lines) - fitting} more did not fit."] * (fitting < len(lines))
+    return "\n".join(["Controls that were tried, and what each does:", *lines[:fitting], *cut])
+
+
 def _wordings(group: Sequence[Finding], viewports: Sequence[str], *, with_fixes: bool) -> str:
     places: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for finding in group:
         wording = shortened(finding.description.removeprefix(finding.selector), 600 if with_fixes else 260)
         wording += f" (at {shortened(finding.checkpoint, 40)})" * bool(finding.checkpoint)
+        wording += f" ({shortened(finding.state, 100)})" if finding.state else ""
+        if with_fixes and len(finding.steps) > 1:
+            wording += f" Steps: {shortened('; '.join(finding.steps), 300)}."
         if with_fixes and isinstance(finding, Defect) and finding.suggested_fix:
             wording += f" Suggested fix: {shortened(finding.suggested_fix, 600)}"
         # A note is given once, whichever viewports it holds for.

@@ -113,6 +113,7 @@ class _Loop:
             judged=verdict.ruling is not None,
             blocked=inspection.blocked,
             cuts=inspection.cuts,
+            coverage=inspection.coverage,
             awaited=inspection.awaited,
             flicker_ms=max((view.flicker_ms for view in views if view.flicker_ms is not None), default=None),
             layout_shift=max((view.layout_shift for view in views if view.layout_shift is not None), default=None),

@@ -22,6 +22,7 @@ def fingerprint(code: Code, outline: str, inspection: Inspection, measured: Verd
         ),
         sorted(each.model_dump_json() for each in (*inspection.review, *inspection.changes)),
         [inspection.cuts, inspection.broken, inspection.goal_confirmed],
+        *sorted(re.sub(r"\d+", "0", f"{used.selector} {used.outcome}") for used in inspection.coverage.controls),
     ]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 

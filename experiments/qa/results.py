@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from visionqa.engine.findings import Change, Defect, Note, Status, worst
+from experiments.qa.tried import Tried
+from visionqa.engine.findings import Change, Coverage, Defect, Note, Status, worst
 from visionqa.engine.trial import Code
 
 # "measurement" is a repair made without a model.
@@ -62,6 +63,7 @@ class Iteration(BaseModel):
     judged: bool = False  # a model answered
     blocked: list[str] = []
     cuts: list[str] = []
+    coverage: Coverage = Coverage()
     awaited: list[str] = []  # selectors for which the script waits when it is handed over
     flicker_ms: int | None = None  # the worst view's, for code that is injected at the start
     layout_shift: float | None = None
@@ -73,6 +75,10 @@ class Iteration(BaseModel):
     @property
     def open_defects(self) -> list[Defect]:
         return [defect for defect in self.defects if not defect.dismissed]
+
+    @property
+    def tried(self) -> Tried:
+        return Tried(self.coverage)
 
     @property
     def identities(self) -> frozenset[tuple[str, str]]:
@@ -135,6 +141,7 @@ class Outcome(BaseModel):
             **best.get("code", Code().model_dump()),
             **{key: best.get(key, []) for key in ("defects", "review", "changes", "blocked", "cuts")},
             **{key: best.get(key) for key in ("flicker_ms", "layout_shift")},
+            "coverage": best.get("coverage") or Coverage(browsers=[]).model_dump(),
             "iterations": [
                 iteration.model_dump(mode="json", include=_PUBLIC) | iteration.code.model_dump()
                 for iteration in self.iterations

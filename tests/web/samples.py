@@ -1,9 +1,11 @@
 """Small pages, experiments and results that several test files use."""
 
+from dataclasses import replace
+
 from experiments import shots
 from experiments.models import Iteration
 from experiments.qa import results
-from visionqa.engine.findings import Change, Defect, Note
+from visionqa.engine.findings import Change, Coverage, Defect, Note, Untried, Used
 from visionqa.engine.images import encode, swatch
 from visionqa.engine.trial import Code, Frame, View
 from visionqa.runs import lifecycle
@@ -29,6 +31,8 @@ def finish_with_repair(run, text="words"):
     views = shots.store(run, [View("phone", text, "375x812", PNG, 375, 812, **filmed)])
     run.experiment_run.control_views = views
     run.experiment_run.save()
+    state = View("phone-s1", text, "375x812", PNG, 375, 812, state=text)
+    views = views + shots.store(run, [replace(state, control=state)])
     place = {"selector": text, "description": text, "viewport": "375x812", "view": "phone", "box": (10, 700, 80, 20)}
     first = results.Iteration(
         number=1,
@@ -36,11 +40,18 @@ def finish_with_repair(run, text="words"):
         code=Code(css="a { color: red }", js=text),
         status="CRITICAL_DEFECT",
         defects=[Defect(type="text-unreadable", suggested_fix=text, **place)],
-        review=[Note(kind="removed", **place)],
+        review=[Note(kind="removed", state=text, steps=[text], **place)],
         changes=[Change(kind="style", **place)],
         reasoning=text,
         blocked=[text],
         cuts=[text],
+        coverage=Coverage(
+            controls=[Used(name=text, selector=text, viewport="375x812", outcome=text, like_it=2)],
+            states=[text],
+            widths=[375],
+            frames=[text],
+            untried=[Untried(what=text, reason=text)],
+        ),
     )
     second = results.Iteration(number=2, author="measurement", code=Code(css="a { color: blue }"), status="PASS")
     row = run.variation_runs.get()

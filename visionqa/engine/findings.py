@@ -8,6 +8,8 @@ from pydantic import BaseModel, computed_field
 
 from visionqa.engine.geometry import Box
 
+IN_DARK_MODE = "in dark mode"  # a state
+
 
 class Status(StrEnum):
     """Declared worst first."""

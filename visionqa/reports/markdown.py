@@ -60,7 +60,7 @@ def _section(section: digest.Section, is_shared: bool) -> Iterator[str]:
 
 def _entry(entry: digest.Entry) -> Iterator[str]:
     defect = entry.defect
-    facts = [defect.severity, *entry.viewports, entry.code, "dismissed" if defect.dismissed else ""]
+    facts = [defect.severity, *entry.viewports, defect.state, entry.code, "dismissed" if defect.dismissed else ""]
     yield f"- **{defect.type}** ({text(', '.join(filter(None, facts)))}): {text(defect.description)}"
     if defect.selector not in defect.description:
         yield f"  - Element: {_code(defect.selector)}"

@@ -40,5 +40,5 @@ class BrowserOptions(BaseModel):
 
     third_party: Literal["allow", "block"] = "allow"
     locale: str = "en-US"
-    color_scheme: Literal["light", "dark"] = "light"
+    color_scheme: Literal["light", "dark"] | None = None  # None loads as light, and an experiment then also tries dark
     access: Access = Access()

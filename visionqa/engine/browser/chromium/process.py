@@ -64,7 +64,9 @@ class Chromium:
                 settings["proxy"] = {"server": proxy, "bypass": "<-loopback>"}
             if options.access.storage_state:
                 settings["storage_state"] = options.access.storage_state
-            context = await browser.new_context(locale=options.locale, color_scheme=options.color_scheme, **settings)
+            context = await browser.new_context(
+                locale=options.locale, color_scheme=options.color_scheme or "light", **settings
+            )
             try:
                 return await ChromiumPage.create(context, intermediary, self._targets, self.lost)
             except BaseException:
