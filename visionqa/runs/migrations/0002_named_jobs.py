@@ -1,4 +1,5 @@
 from django.db import migrations, models
+from django.db.migrations.state import StateApps
 
 NAMES = {
     "experiments.tasks.capture": "capture",
@@ -7,7 +8,7 @@ NAMES = {
 }
 
 
-def name_jobs(apps, schema_editor):
+def name_jobs(apps: StateApps, schema_editor: object) -> None:
     for path, name in NAMES.items():
         apps.get_model("runs", "Job").objects.filter(task=path).update(task=name)
 
