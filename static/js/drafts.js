@@ -119,6 +119,8 @@ class Draft {
       location.replace(location.pathname + location.search); // a reload could send the form
     });
     this.area.prepend(notice);
+    // By then the browser has scrolled to where the page was left.
+    addEventListener("pageshow", () => notice.scrollIntoView({ block: "nearest" }), { once: true });
   }
 }
 

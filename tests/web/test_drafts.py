@@ -9,7 +9,7 @@ from experiments.models import Experiment, Review
 from experiments.spec import parse_values
 from tests.team.test_members import PASSWORD
 from tests.web.samples import CLEAN, SPEC, UNREADABLE, finish_with_repair
-from visionqa.engine.browser import launching
+from visionqa.engine.browser.chromium import launching
 from visionqa.runs.models import Run
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -74,7 +74,7 @@ def test_an_edit_survives_back_and_an_ended_session(page, experiment):
     assert page.asked == ["beforeunload"]
     assert "hush" not in page.evaluate("JSON.stringify(sessionStorage)")
     page.go_back()
-    expect(restored).to_be_visible()
+    expect(restored).to_be_in_viewport()
     expect(added.locator(".ace_content").first).to_have_text("p { top: 0 }")
 
     Session.objects.all().delete()
