@@ -282,9 +282,8 @@ CASES = {
             Case(
                 "dialog",
                 DIALOG + "body{overflow:hidden}",
-                add(
-                    "<div class=veil><div class=box>Join us <button onclick=\"this.closest('.veil').remove()\">Close</button></div></div>"
-                ),
+                add("<div class=veil><div class=box>Join us <button id=shut>Close</button></div></div>")
+                + "shut.onclick = () => shut.closest('.veil').remove()",
             ),
             Case("closable bar over the footer", BAR, add(NOTICE), is_used=True),
         ],
