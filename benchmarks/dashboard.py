@@ -23,7 +23,7 @@ def fill(project, owner):
     """A year of runs. In each experiment, every five runs ten defects are fixed and ten others appear."""
     from django.utils import timezone
 
-    from experiments import services
+    from experiments.editing import services
     from experiments.models import Experiment, ExperimentRun, VariationRun
     from experiments.spec import parse_values
     from visionqa.defects.models import Attempt, Change, Check, Ending, Occurrence, Target, TrackedDefect

@@ -8,7 +8,7 @@ class ExperimentsConfig(AppConfig):
         from visionqa.runs import kinds
 
         def load() -> kinds.Kind:
-            from experiments.kind import KIND
+            from experiments.running.kind import KIND
 
             return KIND
 

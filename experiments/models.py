@@ -12,9 +12,9 @@ from django.db.models import Exists, OuterRef, Subquery
 from django.db.models.functions import Cast
 from django.urls import reverse
 
-from experiments.basis import CODE, Basis, lines
 from experiments.qa import results
 from experiments.qa.established import claim_in_words
+from experiments.reviewing.basis import CODE, Basis, lines
 from visionqa.defects import triage
 from visionqa.engine.findings import Status
 from visionqa.engine.trial import Code

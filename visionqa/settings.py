@@ -202,7 +202,7 @@ CELERY_TASK_IGNORE_RESULT = True
 # Beat keeps nothing: each experiment's row says when it is due, so every worker may run one.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
-    "watch": {"task": "experiments.watching.start_due", "schedule": 5},
+    "watch": {"task": "experiments.running.watching.start_due", "schedule": 5},
     "prune": {
         "task": "visionqa.data.tasks.prune",
         "schedule": timedelta(days=1),

@@ -9,8 +9,10 @@ from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from experiments import decisions, readiness, sign_off, verdicts
 from experiments.models import Experiment
+from experiments.reviewing import decisions, readiness
+from experiments.running import verdicts
+from experiments.sharing import sign_off
 from visionqa.projects import access
 from visionqa.projects.models import Role
 from visionqa.projects.refusals import refusal

@@ -10,8 +10,9 @@ from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 from ninja.pagination import paginate
 
-from experiments import previews, search, services, watching
+from experiments.editing import previews, search, services
 from experiments.models import Experiment
+from experiments.running import watching
 from experiments.spec import ExperimentSpec, SpecError, parse_text
 from experiments.views.manage import as_file
 from visionqa.engine.findings import Status

@@ -10,8 +10,11 @@ from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 from ninja.pagination import paginate
 
-from experiments import decisions, pasting, readiness, reviews, search, shots
+from experiments.editing import search
 from experiments.models import Experiment, Review, VariationRun
+from experiments.reviewing import decisions, readiness, reviews
+from experiments.running import shots
+from experiments.sharing import pasting
 from visionqa.projects import access
 from visionqa.projects.bodies import Body
 from visionqa.projects.models import Role

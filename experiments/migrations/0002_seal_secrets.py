@@ -1,7 +1,7 @@
 from django.apps.registry import Apps
 from django.db import migrations
 
-from experiments.sealing import seal
+from experiments.editing.sealing import seal
 from experiments.spec.secrets import REFERENCE
 from visionqa.projects.sealed import Sealed, UnreadableSecret
 

@@ -1,6 +1,6 @@
 from django import template
 
-from experiments.shots import Shot
+from experiments.running.shots import Shot
 
 register = template.Library()
 

@@ -14,10 +14,12 @@ from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from experiments import decisions, previews, reviews, search, services, verdicts, watching
-from experiments.fields import PLATFORMS
-from experiments.forms import ExperimentEditor, ImportForm
+from experiments.editing import previews, search, services
+from experiments.editing.fields import PLATFORMS
+from experiments.editing.forms import ExperimentEditor, ImportForm
 from experiments.models import Experiment, VariationRun
+from experiments.reviewing import decisions, reviews
+from experiments.running import verdicts, watching
 from experiments.spec import SpecError, dump_yaml
 from visionqa.engine.findings import Status
 from visionqa.projects import access

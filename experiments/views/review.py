@@ -9,8 +9,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from experiments import pasting, reviews, search, viewer
+from experiments.editing import search
 from experiments.models import Review, VariationRun
+from experiments.reviewing import reviews, viewer
+from experiments.sharing import pasting
 from visionqa.projects import access
 from visionqa.projects.models import Role
 

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from django.contrib.auth.models import User
 
-from experiments import services
+from experiments.editing import services
 from experiments.models import Experiment
 from experiments.spec import parse_values
 from tests.access import rules

@@ -10,7 +10,7 @@ from django.core.management import call_command
 from django.db import connection
 
 import visionqa.defects.migrations
-from experiments import services
+from experiments.editing import services
 from experiments.models import Experiment
 from tests.data.support import contents, stored
 from visionqa.data import backup, restore, tables

@@ -1,6 +1,7 @@
 import pytest
 
-from experiments import demo, showcase
+from experiments import demo
+from experiments.demo import showcase
 from experiments.models import Experiment
 from visionqa.data import backup, restore
 from visionqa.engine import guard

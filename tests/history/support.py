@@ -2,9 +2,10 @@
 
 from crawls import services as crawl_services
 from crawls.spec import CrawlSpec
-from experiments import services, shots
+from experiments.editing import services
 from experiments.models import Iteration
 from experiments.qa import results
+from experiments.running import shots
 from tests.web.samples import PNG
 from visionqa.engine.findings import Defect, worst
 from visionqa.engine.trial import Code, View

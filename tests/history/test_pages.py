@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from experiments import services
+from experiments.editing import services
 from tests.history.support import check, crawl, defect, finish, iteration, states
 from visionqa.projects import accounts
 from visionqa.projects.models import Role

@@ -8,8 +8,9 @@ from django.db import connection, transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments import history, services
-from experiments.evidence import defects_of
+from experiments.editing import services
+from experiments.reviewing.evidence import defects_of
+from experiments.running import history
 from tests.history.support import DESKTOP, PHONE, check, defect, finish, iteration
 from visionqa.defects import changes, triage
 from visionqa.defects.models import Change, Decision, Occurrence

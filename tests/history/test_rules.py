@@ -6,8 +6,9 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments import history, services
+from experiments.editing import services
 from experiments.qa.results import Ruling
+from experiments.running import history
 from tests.history.support import DESKTOP, PHONE, check, defect, finish, iteration, states
 from visionqa.defects import changes, recording, triage
 from visionqa.defects.models import Attempt, Unentered

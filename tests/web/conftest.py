@@ -1,7 +1,7 @@
 import pytest
 
-from experiments import services
 from experiments.demo import serve_shop
+from experiments.editing import services
 from experiments.models import Experiment
 from experiments.spec import parse_values
 from tests.support.provider import FakeProvider

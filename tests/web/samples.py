@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from experiments import shots
 from experiments.models import Iteration
 from experiments.qa import results
+from experiments.running import shots
 from visionqa.engine.findings import Change, Coverage, Defect, Note, Untried, Used
 from visionqa.engine.images import encode, swatch
 from visionqa.engine.trial import Code, Frame, View

@@ -5,7 +5,7 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from experiments import services
+from experiments.editing import services
 from tests.web.samples import PNG, SPEC
 from visionqa.projects import accounts
 from visionqa.projects.models import ApiKey, Role, SignInLink

@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from experiments import services
+from experiments.editing import services
 from experiments.models import Experiment
 from experiments.spec import parse_values
 from tests.web.samples import CLEAN, CONFIRMED, SPEC, UNREADABLE

@@ -3,8 +3,9 @@
 import pytest
 from django.test import Client
 
-from experiments import decisions, reviews, services
+from experiments.editing import services
 from experiments.models import Experiment
+from experiments.reviewing import decisions, reviews
 from experiments.spec import parse_values
 from tests.web.samples import CONFIRMED, SPEC, finish_with_repair
 from tests.web.test_review import REPAIR, act, checked, edit_code

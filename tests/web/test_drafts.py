@@ -4,7 +4,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect, sync_playwright
 
-from experiments import services
+from experiments.editing import services
 from experiments.models import Experiment, Review
 from experiments.spec import parse_values
 from tests.team.test_members import PASSWORD

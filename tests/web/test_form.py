@@ -1,12 +1,12 @@
 import pytest
 from django.db import connection
 
-from experiments import services
-from experiments.claims import PARTS
-from experiments.fields import ExperimentForm, VariationForm
-from experiments.forms import ExperimentEditor
+from experiments.editing import services
+from experiments.editing.claims import PARTS
+from experiments.editing.fields import ExperimentForm, VariationForm
+from experiments.editing.forms import ExperimentEditor
+from experiments.editing.rows import STEP_PARTS
 from experiments.models import Experiment
-from experiments.rows import STEP_PARTS
 from experiments.spec import ExperimentSpec, VariationSpec, parse_values
 from tests.web.samples import CLEAN, SPEC, UNREADABLE
 from visionqa.engine.browser.options import Access

@@ -2,7 +2,8 @@
 
 import pytest
 
-from experiments import controls, services, tasks
+from experiments.editing import services
+from experiments.running import controls, tasks
 from experiments.spec import parse_values
 from tests.support.provider import verdict
 from tests.support.site import Reply

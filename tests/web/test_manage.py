@@ -3,8 +3,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from experiments import reviews, services
+from experiments.editing import services
 from experiments.models import Experiment
+from experiments.reviewing import reviews
 from experiments.spec import limits, parse_values
 from tests.web.samples import CLEAN, SPEC, UNREADABLE, finish_with_repair
 

@@ -8,7 +8,7 @@ import pytest
 from asgiref.testing import ApplicationCommunicator
 from django.test import Client
 
-from experiments import services
+from experiments.editing import services
 from experiments.models import Experiment
 from tests.team.test_members import SIGN_UP, secret_in
 from visionqa import asgi

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 from PIL import Image
 
-from experiments import previews
+from experiments.editing import previews
 from experiments.models import Experiment
 from tests.support.site import Reply
 from tests.web.samples import CLEAN, SPEC

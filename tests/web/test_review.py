@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experiments import decisions, readiness, reviews, services
+from experiments.editing import services
 from experiments.models import Experiment, Iteration, Review, digest_of
 from experiments.qa import results
+from experiments.reviewing import decisions, readiness, reviews
 from experiments.spec import parse_values
 from tests.web.samples import CONFIRMED, SPEC, finish_with_repair
 from visionqa.engine.findings import Defect, Note

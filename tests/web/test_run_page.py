@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from junitparser import JUnitXml
 
-from experiments import junit, services
-from experiments.evidence import CROP_WIDTH, Evidence, _span
+from experiments.editing import services
 from experiments.models import Experiment
+from experiments.reviewing.evidence import CROP_WIDTH, Evidence, _span
+from experiments.sharing import junit
 from experiments.spec import parse_values
 from tests.history.support import iteration
 from tests.web.samples import CLEAN, SPEC, finish_with_repair

@@ -8,7 +8,7 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from experiments import credentials, services
+from experiments.editing import credentials, services
 from experiments.models import Experiment
 from experiments.spec import SpecError, load_file, parse_values
 from tests.support.provider import FakeProvider, verdict

@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from experiments import services, shots
+from experiments.editing import services
 from experiments.models import Experiment, Iteration
 from experiments.qa.results import Stop
+from experiments.running import shots
 from experiments.spec import parse_values
 from tests.history.support import PHONE, close, defect, iteration, states
 from tests.web.samples import CLEAN, PNG, SPEC

@@ -3,8 +3,9 @@
 import pytest
 from django.test import Client
 
-from experiments import services, sign_off
+from experiments.editing import services
 from experiments.models import Review
+from experiments.sharing import sign_off
 from experiments.spec import parse_values
 from tests.history.support import check, crawl, defect, iteration
 from tests.web.samples import SPEC, finish_with_repair

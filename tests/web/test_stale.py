@@ -2,9 +2,11 @@
 
 import pytest
 
-from experiments import decisions, reviews, services, summary
-from experiments.basis import Basis
+from experiments.editing import services
 from experiments.models import Experiment, Review
+from experiments.reviewing import decisions, reviews
+from experiments.reviewing.basis import Basis
+from experiments.sharing import summary
 from experiments.spec import ExperimentSpec, VariationSpec, parse_values
 from tests.history.support import check, defect, iteration
 from tests.web.samples import CLEAN, CONFIRMED, SPEC

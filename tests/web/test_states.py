@@ -9,8 +9,10 @@ from importlib import import_module
 
 from django.apps import apps
 
-from experiments import junit, kind, sealing, services
+from experiments.editing import sealing, services
 from experiments.models import Experiment, Iteration
+from experiments.running import kind
+from experiments.sharing import junit
 from experiments.spec import dump_yaml, parse_values
 from tests.history.support import DESKTOP, PHONE, defect, iteration, states
 from tests.web.samples import PNG, SPEC

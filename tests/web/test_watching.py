@@ -6,8 +6,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from experiments import services, verdicts, watching
+from experiments.editing import services
 from experiments.models import Experiment
+from experiments.running import verdicts, watching
 from experiments.spec import dump_yaml, parse_text, parse_values
 from tests.history.support import check, defect, finish, iteration
 from tests.web.samples import CLEAN, SPEC

@@ -42,8 +42,9 @@ def command(
         raise startup.BadInput(str(error)) from None
 
     startup.set_up()
-    from experiments import kind, services
+    from experiments.editing import services
     from experiments.qa.results import exit_code
+    from experiments.running import kind
     from visionqa.projects import accounts
 
     try:
@@ -60,7 +61,7 @@ def command(
     if report:
         running.write_report(run, report)
     if junit:
-        from experiments.junit import render
+        from experiments.sharing.junit import render
 
         running.write(junit, render(run, strict))
     gc.freeze()  # spares the collection at exit
@@ -68,7 +69,7 @@ def command(
 
 
 def _print_summary(run: "Run", outcomes: dict[str, "Outcome"]) -> None:
-    from experiments import summary
+    from experiments.sharing import summary
     from visionqa.runs.templatetags.runs import dollars
 
     for name, outcome in outcomes.items():

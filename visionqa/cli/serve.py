@@ -22,7 +22,7 @@ def command(host: str, port: int | None, no_open: bool, no_demo: bool) -> None:
     startup.set_up(pages=True)
     from django.conf import settings
 
-    from experiments import showcase
+    from experiments.demo import showcase
     from visionqa.asgi import application
     from visionqa.engine import guard
 

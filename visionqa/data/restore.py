@@ -15,7 +15,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from experiments import showcase
+from experiments.demo import showcase
 from visionqa.data import archive, tables
 from visionqa.data.archive import Damaged, Manifest, Newer, Refused
 from visionqa.database import lock

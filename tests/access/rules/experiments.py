@@ -1,4 +1,5 @@
-from experiments import previews, reviews, services
+from experiments.editing import previews, services
+from experiments.reviewing import reviews
 from tests.access.rules import current, row
 from tests.web.samples import SPEC
 from visionqa.projects.models import Role

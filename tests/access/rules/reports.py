@@ -1,4 +1,4 @@
-from experiments import sign_off
+from experiments.sharing import sign_off
 from tests.access.rules import current, public, row
 from visionqa.projects.models import Role
 from visionqa.reports import shares, webhooks

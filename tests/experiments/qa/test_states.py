@@ -39,7 +39,9 @@ def test_the_judge_sees_both_arms_in_the_state_and_its_defect_lands_there():
     found = {"type": "color-clash", "selector": ".sale", "viewport": "all", "description": "It clashes"}
     run = Run([opened()], [verdict("MAJOR_DEFECT") | {"defects": [found]}], fix=False)
     (picture,) = [each for each in run.prompts[0].pictures if OPENED in each.caption and "original" in each.caption]
-    assert {(0, 255, 0), (0, 0, 255)} <= {colour for _, colour in images.decode(picture.data).convert("RGB").getcolors()}
+    assert {(0, 255, 0), (0, 0, 255)} <= {
+        colour for _, colour in images.decode(picture.data).convert("RGB").getcolors()
+    }
     (placed,) = run.outcome.best.defects
     assert (placed.view, placed.state, placed.steps) == (f"{PHONE}-s1", OPENED, HOW["steps"])
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from experiments import credentials
+from experiments.editing import credentials
 from experiments.models import Experiment
 from experiments.qa.hiding import Hider
 from experiments.spec import ExperimentSpec

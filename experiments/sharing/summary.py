@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from experiments.evidence import defects_of, notes_of
 from experiments.qa.established import NOT_JUDGED
 from experiments.qa.results import Iteration, Outcome
+from experiments.reviewing.evidence import defects_of, notes_of
 from visionqa.engine.findings import Placed
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from experiments.models import VariationRun
 from experiments.qa.results import DEFECTIVE, Iteration, Outcome
-from experiments.shots import Shot, of_control
+from experiments.running.shots import Shot, of_control
 from visionqa.defects import triage
 from visionqa.defects.models import Ending
 from visionqa.defects.observations import MEASURED, MODEL, Crop, Observation, Place, Shadow, Sighting, fingerprint

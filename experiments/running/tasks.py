@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from django.apps import apps
 
-from experiments import controls, credentials, history, sealing, shots, verdicts
+from experiments.editing import credentials, sealing
 from experiments.models import Iteration, VariationRun
 from experiments.qa import results
 from experiments.qa.hiding import Hider
 from experiments.qa.ports import Step
+from experiments.running import controls, history, shots, verdicts
 from experiments.spec import ExperimentSpec
 from visionqa.engine.findings import Defect
 from visionqa.engine.llm import ModelUnusable

@@ -5,9 +5,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from experiments import reviews
 from experiments.models import Experiment, Review
-from experiments.verdicts import NEWS_FOR
+from experiments.reviewing import reviews
+from experiments.running.verdicts import NEWS_FOR
 from visionqa.reports.models import Share
 from visionqa.runs.kinds import SignOff
 

@@ -9,9 +9,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from experiments import credentials, sealing, tasks
-from experiments.credentials import Tell
+from experiments.editing import credentials, sealing
+from experiments.editing.credentials import Tell
 from experiments.models import Experiment, ExperimentRun, Variation, VariationRun
+from experiments.running import tasks
 from experiments.spec import ExperimentSpec, Problem, SpecError, limits, parse_values, schedule
 from experiments.spec.secrets import taken_out
 from visionqa.engine.trial import Code

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from experiments import basis
-from experiments.evidence import defects_of, notes_of
 from experiments.models import VariationRun
 from experiments.qa.established import NOT_JUDGED
 from experiments.qa.results import Iteration, best_of
 from experiments.qa.tried import counted
+from experiments.reviewing import basis
+from experiments.reviewing.evidence import defects_of, notes_of
 from visionqa.engine.findings import Defect, Status
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from experiments import basis, decisions
-from experiments.evidence import defects_of, notes_of
-from experiments.history import shipping
 from experiments.models import VariationRun
-from experiments.pasting import pastes
 from experiments.qa.established import NOT_JUDGED
 from experiments.qa.results import Iteration
+from experiments.reviewing import basis, decisions
+from experiments.reviewing.evidence import defects_of, notes_of
+from experiments.running.history import shipping
+from experiments.sharing.pasting import pastes
 from visionqa.reports.digest import Entry, Listing, Section, label
 from visionqa.runs.models import Run
 from visionqa.runs.templatetags.runs import STALE

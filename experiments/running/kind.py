@@ -4,20 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from experiments import (
-    controls,
-    decisions,
-    exports,
-    failures,
-    history,
-    presentation,
-    previews,
-    sign_off,
-    tasks,
-    verdicts,
-)
+from experiments.editing import previews
 from experiments.models import Variation, VariationRun
 from experiments.qa.results import Outcome, Stop, StopReason, run_status
+from experiments.reviewing import decisions, presentation
+from experiments.running import controls, history, tasks, verdicts
+from experiments.sharing import exports, failures, sign_off
 from visionqa.runs.kinds import Kind
 from visionqa.runs.models import Run, State
 

@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from experiments import basis
 from experiments.models import Experiment, Review, Variation, VariationRun
 from experiments.qa.results import Iteration, best_of
+from experiments.reviewing import basis
 from visionqa.engine.characters import UNSTORABLE
 from visionqa.engine.trial import Code
 from visionqa.projects.access import Actor

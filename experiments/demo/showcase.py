@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db import transaction
 
-from experiments import services
+from experiments.editing import services
 from experiments.models import Experiment
 from visionqa.engine import guard
 from visionqa.projects import accounts

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from django import forms
 from django.http import QueryDict
 
-from experiments.rows import RowsWidget
+from experiments.editing.rows import RowsWidget
 from experiments.spec import limits
 
 EXPERIMENT = "experiment"

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from experiments.qa.results import Iteration
 from experiments.qa.tried import counted
-from experiments.shots import Shot, at_rest
+from experiments.running.shots import Shot, at_rest
 from visionqa.engine.findings import Defect, Note, Placed, Status
 from visionqa.engine.geometry import Box
 

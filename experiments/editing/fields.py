@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from experiments.claims import ClaimsField
-from experiments.rows import StepsField
+from experiments.editing.claims import ClaimsField
+from experiments.editing.rows import StepsField
 from experiments.spec import ExperimentSpec
 from visionqa.projects.forms import AccessForm, choice, lines, pairs, text
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from experiments import presentation, reviews
-from experiments.evidence import Finding
 from experiments.models import VariationRun
+from experiments.reviewing import presentation, reviews
+from experiments.reviewing.evidence import Finding
 from visionqa.engine.findings import Change, Defect, Note, Placed
 from visionqa.engine.geometry import Box
 

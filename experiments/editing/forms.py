@@ -7,9 +7,9 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from experiments import conflicts, services
-from experiments.credentials import Tell, origin
-from experiments.fields import ExperimentAccessForm, ExperimentForm, VariationForm, source
+from experiments.editing import conflicts, services
+from experiments.editing.credentials import Tell, origin
+from experiments.editing.fields import ExperimentAccessForm, ExperimentForm, VariationForm, source
 from experiments.models import Experiment
 from experiments.spec import ExperimentSpec, Problem, SpecError, limits, parse_text, parse_values
 from experiments.spec.reading import sent_text

@@ -5,7 +5,7 @@ from typing import Any
 import tinycss2
 from django import forms
 
-from experiments.rows import RowsWidget
+from experiments.editing.rows import RowsWidget
 
 PARTS = ("selector", "style", "text", "visible", "checkpoint")
 VISIBILITY = {"": None, "yes": True, "no": False}

@@ -4,11 +4,12 @@ import difflib
 from dataclasses import dataclass
 from typing import Any
 
-from experiments import decisions, readiness, reviews, shots
-from experiments.evidence import Evidence
 from experiments.models import VariationRun
-from experiments.pasting import Paste, pastes
 from experiments.qa.results import Iteration, best_of
+from experiments.reviewing import decisions, readiness, reviews
+from experiments.reviewing.evidence import Evidence
+from experiments.running import shots
+from experiments.sharing.pasting import Paste, pastes
 from visionqa.runs.models import Run
 
 AUTHORS = {

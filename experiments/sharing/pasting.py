@@ -6,7 +6,7 @@ from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from experiments.fields import PLATFORMS
+from experiments.editing.fields import PLATFORMS
 from experiments.models import VariationRun
 from experiments.qa.results import Iteration
 from visionqa.engine.handover import ready_to_paste

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from experiments import services
+from experiments.editing import services
 from experiments.models import Experiment
 from experiments.spec import schedule
 from visionqa.runs.models import OPEN

@@ -5,8 +5,9 @@ from io import BytesIO
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from experiments import kind, summary
 from experiments.qa.results import Outcome, exit_code
+from experiments.running import kind
+from experiments.sharing import summary
 from visionqa.engine.findings import Status
 from visionqa.runs.models import Run
 

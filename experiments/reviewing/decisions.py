@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from experiments import basis
 from experiments.models import Experiment, Review, VariationRun
+from experiments.reviewing import basis
 from visionqa.engine.findings import Status
 
 

@@ -1,0 +1,1 @@
+"""Writing, saving and finding experiments."""

@@ -1,0 +1,1 @@
+"""Handing a result on: to a client, to CI, or to the platform that ships the code."""
