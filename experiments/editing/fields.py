@@ -12,7 +12,7 @@ from visionqa.projects.forms import AccessForm, choice, lines, pairs, text
 PLATFORMS = {"none": "None", "convert": "Convert", "optimizely": "Optimizely", "vwo": "VWO", "abtasty": "AB Tasty"}
 # Each is folded away until it is used, so that a simple experiment looks simple.
 GROUPS = {
-    "Steps and more pages": ["steps", "urls"],
+    "Steps and more pages": ["steps", "allow_requests", "urls"],
     "Testing platform and shared code": ["platform", "inject", "css", "js", "control_url", "control_cookies"],
     "Analytics": ["analytics", "analytics_urls", "snippet_urls"],
     "Keep watching": ["watch"],
@@ -50,6 +50,12 @@ class ExperimentForm(forms.Form):
         label="Steps",
         help_text="Both arms take them. The page is checked as it loads, at each checkpoint and after the last step.",
         required=False,
+    )
+    allow_requests = lines(
+        "Requests that the steps may really send",
+        "One that pays, orders, deletes or sends personal details is held back unless its path starts so",
+        rows=2,
+        placeholder="/api/leads",
     )
     urls = lines("More pages", "One address a line. Each is checked, and the worst wins", rows=2)
 

@@ -141,8 +141,8 @@ def _initial(experiment: Experiment) -> dict[str, Any]:
         "url": experiment.url,
         "viewports": ", ".join(viewport_text(read_viewport(each)) for each in options["viewports"]),
         **{
-            name: "\n".join(each.replace("\n", " ") for each in options[name])
-            for name in ("ignore", "urls", "analytics_urls", "snippet_urls")
+            name: "\n".join(each.replace("\n", " ") for each in options.get(name, ()))
+            for name in ("ignore", "urls", "analytics_urls", "snippet_urls", "allow_requests")
         },
     }
 

@@ -159,6 +159,9 @@ class ExperimentSpec(_WithCode, Site):
     )
     urls: list[OtherUrl] = Field([], max_length=limits.PAGES)
     steps: list[Annotated[Step, AfterValidator(_host_written_out)]] = Field([], max_length=limits.STEPS)
+    allow_requests: list[Annotated[str, Field(min_length=1, max_length=limits.URL_CHARACTERS)]] = Field(
+        [], max_length=limits.PATTERNS
+    )
     control_url: OtherUrl = ""
     control_cookies: Cookies = {}
     analytics_urls: list[Pattern] = Field([], max_length=limits.PATTERNS)
@@ -226,7 +229,7 @@ class ExperimentSpec(_WithCode, Site):
             raise ValueError(f"{size} is listed for two kinds of device. Keep one")
         return viewports
 
-    @field_validator("ignore", "urls", "analytics_urls", "snippet_urls", mode="before")
+    @field_validator("ignore", "urls", "analytics_urls", "snippet_urls", "allow_requests", mode="before")
     @classmethod
     def _one_a_line(cls, value: Any) -> Any:
         return [line for line in value.splitlines() if line.strip()] if isinstance(value, str) else value

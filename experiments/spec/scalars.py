@@ -15,7 +15,9 @@ _ONE_WORD_KEYS = frozenset(
     {"url", "viewports", "platform", "inject", "third_party", "locale", "color_scheme", "consent", "visible"}
     | {"settle_seconds", "budget_usd", "max_iterations", "css_file", "js_file", "storage_state_file"}
 )
-_ONE_A_LINE_KEYS = frozenset({"ignore", "urls", "analytics_urls", "snippet_urls", "cookies", "control_cookies"})
+_ONE_A_LINE_KEYS = frozenset(
+    {"ignore", "urls", "analytics_urls", "snippet_urls", "allow_requests", "cookies", "control_cookies"}
+)
 _HASH_WORD = re.compile(r"[ \t]+#[^\s#]")
 _HASH_LINE = re.compile(r"\s*#(?![\s#]|$|-\s|[\w-]+:(\s|$))")  # neither prose, nor YAML that is commented out
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s*)*")

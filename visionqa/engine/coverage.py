@@ -1,9 +1,12 @@
 """Says what was tried beyond the page at rest, and what was not."""
 
+from collections.abc import Iterator
+
 from visionqa.engine.findings import Coverage, Untried, Used
-from visionqa.engine.measure.artifacts import State, Tried
+from visionqa.engine.measure.artifacts import Journey, State, Tried
 from visionqa.engine.measure.behaviour import deeds, lapse_of
 from visionqa.engine.measure.conduct import Attempt
+from visionqa.engine.measure.frames import frame_name, frames_of, inside, is_reached
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import called, selector
 
@@ -16,7 +19,7 @@ def add_coverage(coverage: Coverage, scene: Scene, viewport: str, shown: set[int
         coverage.states = list(dict.fromkeys([*coverage.states, state.attempt.state]))
     coverage.widths = sorted({*coverage.widths, int(scene.page.screen.width)})
     tried = scene.get(Tried) or Tried()
-    untried = [*tried.untried]
+    untried = [*tried.untried, *_held_back(scene), *_add_frames(coverage, scene)]
     untried += [
         Untried(what=called(node), reason="nothing that was tried shows it")
         for node in tried.unopened[:MOST_UNOPENED]
@@ -40,6 +43,24 @@ def add_coverage(coverage: Coverage, scene: Scene, viewport: str, shown: set[int
         if any(sent.held for sent in attempt.variation.sent):
             untried.append(Untried(what="what follows a request or a link", reason="each was held back from the site"))
     coverage.untried = list(dict.fromkeys([*coverage.untried, *untried]))
+
+
+def _held_back(scene: Scene) -> Iterator[Untried]:
+    for held in (scene.get(Journey) or Journey()).walks[1].held:
+        if held.is_telling:
+            reason = "its request was held back, since `allow_requests` does not list it"
+            yield Untried(what=f"what follows {held.said} in step {held.step}", reason=reason)
+
+
+def _add_frames(coverage: Coverage, scene: Scene) -> Iterator[Untried]:
+    for node in frames_of(scene.page):
+        name = frame_name(node)
+        if inside(scene.after, node) is None:
+            yield Untried(what=name, reason="its document could not be read")
+            continue
+        coverage.frames = list(dict.fromkeys([*coverage.frames, name]))
+        if is_reached(scene, node):
+            yield Untried(what=f"the controls in {name}", reason="a frame is measured, but not used")
 
 
 def _outcome(scene: Scene, attempt: Attempt) -> str:

@@ -31,6 +31,7 @@ class Site(BrowserOptions):
 
     urls: list[str] = []  # further pages
     steps: list[Step] = []
+    allow_requests: list[str] = []  # addresses to which the steps may really pay, order, delete or send details
     control_url: str = ""  # forces the control, as a platform's preview link does
     control_cookies: dict[str, str] = {}
     platform: Platform = "none"

@@ -41,18 +41,12 @@ async def read(page: Page, password: str) -> tuple[Observation, bool]:
     if found is None:
         raise Navigated
     links = [_hidden_link(**link) for link in found["hiddenLinks"]]
-    seen = Observation(page.url, found["title"], _element(found["root"]), found["width"], found["height"], links)
+    seen = Observation(page.url, found["title"], Element.of(found["root"]), found["width"], found["height"], links)
     return seen, found["complete"]
 
 
 def elsewhere(url: str) -> Observation:
     return Observation(url, "", Element("e", Role.GROUP, NOWHERE), 0, 0, away=True)
-
-
-def _element(node: dict[str, Any]) -> Element:
-    parts: dict[str, Any] = {name: value for name, value in node.items() if value is not None}
-    parts.update(type=Role(node["type"]), bounds=Box(*node["bounds"]), children=list(map(_element, node["children"])))
-    return Element(**parts)
 
 
 def _hidden_link(inMenu: bool, **parts: Any) -> Element:

@@ -70,7 +70,7 @@ def test_the_table_in_the_docs_lists_each_check_under_its_type():
 def test_every_check_that_finds_defects_has_both_kinds_of_case():
     # Those of a journey, and flicker, have their cases in test_as_it_ships.py, and those of use in test_use.py.
     names = {check.name for check in all_checks() if check.types and not {Journey, Tried, State} & {*check.needs}}
-    names -= {"flicker"}
+    names -= {"flicker", "frame_content"}  # each has a test file of its own
     assert names == {check for check, (broken, clean) in CASES.items() if broken and clean}
 
 

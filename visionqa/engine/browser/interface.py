@@ -65,6 +65,9 @@ class Frame(Protocol):
 
     async def evaluate(self, expression: str, seconds: float) -> Any: ...
 
+    async def about_holder(self, function: str) -> Any:
+        """What a function of its element returns, in the document that has that element."""
+
     async def box(self) -> Box | None:
         """Where its element is on the screen."""
 
@@ -75,6 +78,9 @@ class Target(Protocol):
     """One element. Each action waits until a person could make it, and raises Declined if it cannot."""
 
     async def exists(self) -> bool: ...
+
+    async def about(self, function: str) -> Any:
+        """What a function of the element returns."""
 
     async def is_password(self) -> bool: ...
 

@@ -13,6 +13,7 @@ from visionqa.engine.browser.replay import Recording
 from visionqa.engine.capture.live_tests import Enrolment
 from visionqa.engine.capture.visit import Course
 from visionqa.engine.geometry import Box
+from visionqa.engine.measure.artifacts import Walked
 from visionqa.engine.measure.capture import Capture, Miss
 from visionqa.engine.measure.conduct import Conduct
 from visionqa.engine.measure.noise import Signatures
@@ -40,6 +41,7 @@ class Load(BaseModel):
     refusals: list[str] = []  # the address guard's, in words
     errors: set[str] = set()
     events: dict[str, int] = {}  # sent to analytics, along all the steps
+    walked: Walked = Walked()
     enrolment: Enrolment = Enrolment()  # only if previews are compared with it
     layout_shift: float = 0
     when_ready: Signatures = {}

@@ -7,9 +7,11 @@ from contextlib import asynccontextmanager
 from visionqa.engine.browser.options import Viewport
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.capture.control import Baseline, Checkpoint, Load
+from visionqa.engine.capture.frames import add_frames
 from visionqa.engine.capture.journey import walk
 from visionqa.engine.capture.live_tests import Enrolment
 from visionqa.engine.capture.same_page import on_same_page, outcomes_of
+from visionqa.engine.capture.step_guard import StepGuard
 from visionqa.engine.capture.taking import add_backdrop, add_clicks, capture
 from visionqa.engine.capture.visit import MOST_WINDING_SECONDS, Course, Visit, visiting
 from visionqa.engine.measure.noise import read_signatures
@@ -33,6 +35,7 @@ async def _capture(visit: Visit, load: Load) -> Baseline:
         load.stalled = load.stalled | visit.traffic.unanswered
         load.seconds = load.seconds or visit.seconds
         taken = await capture(visit.probe)
+        await add_frames(visit.probe, taken)
         await add_backdrop(visit.probe, taken, taken.page.nodes)
         await add_clicks(visit.probe, taken)
         baseline.checkpoints.append(Checkpoint(name, taken, signatures))
@@ -48,7 +51,9 @@ async def _capture(visit: Visit, load: Load) -> Baseline:
     await take("")
     if load.course.for_preview:
         load.enrolment = await Enrolment.of(visit)
-    await walk(visit, tag, take)
+    guard = StepGuard(visit)
+    await walk(guard, tag, take)
+    load.walked = guard.walked
     load.requested = {shape(exchange.url) for exchange in visit.traffic.exchanges}
     load.errors = {error.shape for error in visit.errors}
     load.blocked, load.refusals = visit.tab.blocked, visit.tab.refusals

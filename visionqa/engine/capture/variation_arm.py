@@ -12,8 +12,10 @@ from visionqa.engine.capture.control import Baseline, Load
 from visionqa.engine.capture.control_arm import WATCH_MS, get_ready
 from visionqa.engine.capture.delivery import Delivery, EarlyInjection, SettledInjection
 from visionqa.engine.capture.filmstrip import Filmstrip
+from visionqa.engine.capture.frames import add_frames
 from visionqa.engine.capture.journey import StepFailed, walk
 from visionqa.engine.capture.same_page import on_same_page, request_name
+from visionqa.engine.capture.step_guard import StepGuard
 from visionqa.engine.capture.taking import add_backdrop, add_clicks, add_covers, capture
 from visionqa.engine.capture.visit import FIRST_MS, Visit
 from visionqa.engine.errors import Crashed, Hung, Navigated
@@ -106,6 +108,7 @@ class _Arm:
         self.scenes: list[Scene] = []
         self.known_errors, self.known_requests = set(self.load.errors), set(self.load.requested)
         self.errors_told = 0
+        self.guard = StepGuard(visit, self.load.walked)
         self.plain: list[Signatures] = []  # of this load, before the variation
         self.document = _Document()
 
@@ -147,16 +150,19 @@ class _Arm:
             self.scenes[0].after.doubts = live_tests.compare(load.enrolment, load.course, given, visit.course)
 
     async def _steps(self) -> None:
+        walks = self.load.walked, self.guard.walked
         try:
-            await walk(self.visit, self._deliver, self._measure)
+            await walk(self.guard, self._deliver, self._measure)
         except StepFailed as failure:
             failed = FailedStep(
                 number=failure.number, step=failure.step, reason=failure.reason, missing=failure.missing
             )
-            self.scenes[-1].add(Journey(failed_step=failed))
+            self.scenes[-1].add(Journey(failed_step=failed, walks=walks))
             self.scenes[-1][Run].errors += self._new_errors()
         else:
-            self.scenes[-1].add(Journey(events=(self.load.events, await self.visit.events())))
+            went_as_far = walks[0].ended_at == walks[1].ended_at
+            events = (self.load.events, await self.visit.events()) if went_as_far else ({}, {})
+            self.scenes[-1].add(Journey(events=events, walks=walks))
         runs = [scene[Run] for scene in self.scenes]
         unharmed = {run.document for run in runs} - {run.document for run in runs if run.errors}
         for run in runs:
@@ -188,6 +194,7 @@ class _Arm:
         visit.tab.stop_if_refused()
         await visit.hold_still()
         taken = await capture(probe)
+        await add_frames(probe, taken, control.capture)
         claims = claims_to_measure(self.treatment)
         report = await probe.execution(claims)
         claimed_before = self.document.claimed_before
@@ -211,7 +218,13 @@ class _Arm:
                 dropped_css=self.delivery.dropped_css,
                 navigated_to=document.navigated_to,
             ),
-            Claims(**report, claimed_before=claimed_before, checkpoint=name, has_steps=bool(self.site.steps)),
+            Claims(
+                **report,
+                claimed_before=claimed_before,
+                checkpoint=name,
+                has_steps=bool(self.site.steps),
+                follows_held=any(one.is_telling for one in self.guard.walked.held),
+            ),
             Afterlife(**report),
             await self._survey(),
         ]

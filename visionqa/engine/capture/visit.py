@@ -17,8 +17,8 @@ from visionqa.engine.browser.tab import Tab, open_tab
 from visionqa.engine.capture import manners
 from visionqa.engine.capture.taking import refuse_huge_page
 from visionqa.engine.errors import BrowserError, Declined, Navigated
-from visionqa.engine.measure.tracking import count_events
-from visionqa.engine.observed import PageError, shape
+from visionqa.engine.measure.tracking import count_events, is_analytics
+from visionqa.engine.observed import Exchange, PageError, shape
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS, Probe
 from visionqa.engine.trial import Site
 
@@ -93,6 +93,11 @@ class Visit(Listener):
         """What the control went without. Text stays invisible while its font is awaited, so that one fails."""
         fates = {"Image": Stop.STALL, "Font": Stop.BLOCK}
         return fates.get(request.kind) if shape(request.url) in self._withheld else None
+
+    def is_tracking(self, request: Request) -> bool:
+        """It is counted among the events."""
+        exchange = Exchange(request.url, request.kind, request.method, body=request.body.decode(errors="replace"))
+        return is_analytics(exchange) or blocklist.matches(request.url, self.site.analytics_urls)
 
     def told(self, text: str) -> None:
         self._pushes.append(text)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from visionqa.engine.checks.base import Check, Fault, Remark
 from visionqa.engine.checks.registry import all_checks
 from visionqa.engine.findings import Defect, DefectType, Note
-from visionqa.engine.measure.artifacts import State
+from visionqa.engine.measure.artifacts import Claims, Journey, State
 from visionqa.engine.measure.changes import visible_box
 from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.scene import Scene
@@ -39,6 +39,8 @@ def run_checks(scenes: list[Scene]) -> list[Report]:
     found = [
         [one for one in view if not one[1].everywhere or seen[_signature(*one)] == looked[one[0]]] for view in found
     ]
+    if any(one.is_telling for scene in scenes for one in (scene.get(Journey) or Journey()).walks[1].held):
+        found = [[_doubted(scene, *one) for one in view] for scene, view in zip(scenes, found, strict=True)]
     if any(check.explains_no_change and isinstance(finding, Fault) for view in found for check, finding in view):
         found = [[one for one in view if not one[0].last_resort or isinstance(one[1], Remark)] for view in found]
     at_rest = [scene for scene in scenes if not scene.get(State)]
@@ -52,6 +54,15 @@ def _findings(check: Check, scene: Scene) -> list[Fault | Remark]:
         for one in check.find(scene)
         if not state or (isinstance(one, Fault) and one.attempt) or state.concerns(one.node)
     ]
+
+
+def _doubted(scene: Scene, check: Check, finding: Fault | Remark) -> Found:
+    """What was found nowhere, or is missed after a held request, may come with that request's answer."""
+    is_missed = check.measures_goal and (scene.get(Claims) or Claims()).follows_held
+    if isinstance(finding, Fault) and (is_missed or (finding.everywhere and finding.node is None)):
+        why = "That may be because a step's request was held back. To really send it, list it under `allow_requests`."
+        return check, Remark("cut", None, f"{finding.description} {why}")
+    return check, finding
 
 
 def _signature(check: Check, finding: Fault | Remark) -> Hashable:

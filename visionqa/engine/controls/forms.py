@@ -1,5 +1,6 @@
 """Finds a screen's forms, with or without form markup, and knows what to put in their fields."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,6 +14,11 @@ EMAIL = Phrases("email, e-mail, mail")
 NAME = Phrases("name, fullname, firstname, lastname, surname")
 ACCOUNT_NAME = Phrases("user, username, login, account")
 CARD = Phrases("card number, cardnumber, cc number, cvc, cvv, iban")
+PERSONAL = Phrases(
+    """phone, mobile, tel, telephone, address, street, birth, birthday, bday, dob, ssn, passport, vorname, nachname,
+    telefon, adresse, straße, nom, prénom, téléphone, nombre, apellido, teléfono, dirección, nome, имя, телефон"""
+)
+LOOKS_PERSONAL = re.compile(r"\S+@\S+\.\w+|\+?(\d[ ()-]{0,2}){10,}")  # an email address, or a phone or card number
 BY_TYPE = {
     "email": "qa@example.com",
     "tel": "2025550123",
@@ -169,6 +175,15 @@ def find_forms(seen: Observation) -> dict[Element, Form]:
         for form in forms.values():
             form.behind_sign_in = True
     return forms
+
+
+def is_personal(field: Element) -> bool:
+    """Whether it holds something about the visitor. A password alone only lets them in."""
+    clues = _clues(field)
+    if field.password or field.input_type == "search" or words.SEARCH.within(clues):
+        return False
+    is_named = any(phrases.within(clues) for phrases in (EMAIL, NAME, CARD, PERSONAL))
+    return is_named or field.input_type in ("email", "tel") or bool(LOOKS_PERSONAL.fullmatch(field.value))
 
 
 def _sounds_like_submit(button: Element) -> bool:

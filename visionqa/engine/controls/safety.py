@@ -84,7 +84,7 @@ class Safety:
             return self.of_submitting(form, element)
         if element.type in (Role.FIELD, Role.SELECT):
             return None
-        if hazard := _named_hazard(element) or _confirmed_hazard(element):
+        if hazard := said_hazard(element):
             return hazard
         is_switch = element.type is Role.TOGGLE and not form
         changes_data = (
@@ -102,7 +102,7 @@ class Safety:
             return None if self.has_credentials else Hazard.NO_CREDENTIALS
         if form.signs_up:
             return Hazard.PAYMENT if form.takes_card else None if self.allow_signup else Hazard.SIGN_UP
-        named = (_named_hazard(button) or _confirmed_hazard(button)) if button else None
+        named = said_hazard(button) if button else None
         if hazard := (named if named is not Hazard.SENDING else None) or _content_hazard(form):
             return hazard
         if named:  # a message that the crawl writes itself is an ordinary form; a bare "Send" button is not
@@ -120,6 +120,11 @@ class Safety:
     def lets_write(self, form: Form) -> bool:
         """Whether a form that may be sent may also change data."""
         return form.signs_in or form.signs_up or self.submit_forms
+
+
+def said_hazard(element: Element) -> Hazard | None:
+    """The harm that a control names, or that the question which it answers does."""
+    return _named_hazard(element) or _confirmed_hazard(element)
 
 
 def _link_hazard(link: Element) -> Hazard | None:

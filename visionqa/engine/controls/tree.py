@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from visionqa.engine.geometry import Box
 
@@ -71,6 +72,13 @@ class Element:
     def __post_init__(self) -> None:
         for child in self.children:
             child.parent = self
+
+    @classmethod
+    def of(cls, node: dict[str, Any]) -> "Element":
+        """From what the page's runtime describes."""
+        parts: dict[str, Any] = {name: value for name, value in node.items() if value is not None}
+        parts.update(type=Role(node["type"]), bounds=Box(*node["bounds"]), children=list(map(cls.of, node["children"])))
+        return cls(**parts)
 
     def walk(self) -> Iterator["Element"]:
         stack = [self]

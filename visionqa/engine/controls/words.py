@@ -72,6 +72,24 @@ PAYMENT = Phrases(
 )
 # As a link, each of these only opens a page about the matter. As a button, it may do it.
 COMMITTING = Phrases("checkout, check out, upgrade, refund, charge")
+# Of the labels that speak of paying, these as often only lead to the page on which it is done.
+SHOPPING = Phrases(
+    """buy, purchase, order now, book now, donate, checkout, check out, upgrade, kaufen,
+    acheter, comprar, acquista, kopen, köp, kup, satın al, купить, 購入, 购买, 購買, 구매"""
+)
+CARTING = Phrases(
+    """add to cart, add to basket, add to bag, addtocart, cart add, basket add, in den warenkorb, ajouter au panier,
+    añadir al carrito, agregar al carrito, adicionar ao carrinho, aggiungi al carrello, in winkelwagen, в корзину,
+    カートに入れる, カートに追加, 加入购物车, 장바구니"""
+)
+TO_CHECKOUT = Phrases("to checkout, to check out, zur kasse")
+# What an address calls an order, and the step that completes one.
+ORDERING = Phrases(
+    """order, orders, checkout, payment, payments, charge, charges, purchases, booking, bookings, reservation,
+    reservations, transaction, transactions, subscriptions, donations"""
+)
+FINISHING = Phrases("create, new, place, submit, confirm, complete, capture, process, finish")
+DELETING = Phrases("delete, remove, destroy, erase, unsubscribe")  # of DESTRUCTIVE, those that are never a product
 RESETTING = Phrases("reset, archive, disable, suspend, block, disconnect, regenerate")
 SENDING = Phrases(
     """send, resend, invite, publish, post, reply, broadcast, notify, senden, absenden, abschicken, envoyer,

@@ -43,7 +43,7 @@ class WriteGuard:
             named = None
         if not self.permitted:
             self._just_held.add(mark)
-        if method == "DELETE" or re.search(rb"(?i)(^|&)_method=delete", body):
+        if is_deletion(method, body):
             return named or Hazard.DESTRUCTIVE
         return named or (None if self.permitted else Hazard.WRITES)
 
@@ -55,6 +55,10 @@ class WriteGuard:
 
     def allows(self, url: str) -> bool:
         return matches(url, self._allowed)
+
+
+def is_deletion(method: str, body: bytes) -> bool:
+    return method == "DELETE" or bool(re.search(rb"(?i)(^|&)_method=delete", body))
 
 
 def is_graphql_query(body: bytes) -> bool:

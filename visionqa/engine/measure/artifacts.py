@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
+from visionqa.engine.controls.actions import Hazard
+from visionqa.engine.controls.commitments import Press
 from visionqa.engine.findings import Untried
 from visionqa.engine.measure.capture import Capture
 from visionqa.engine.measure.conduct import Attempt
@@ -91,6 +93,25 @@ class FailedStep(BaseModel):
     missing: bool
 
 
+class Held(BaseModel):
+    """A request of a written step that was kept from the site."""
+
+    step: int
+    said: str  # such as "POST https://shop.example/orders"
+    target: str  # the same in both arms, whatever ids each visitor has
+    hazard: Hazard
+    is_telling: bool  # it is what the step was for, and not a beacon
+
+
+class Walked(BaseModel):
+    """What the written steps of one arm were kept from."""
+
+    held: list[Held] = []
+    presses: dict[int, Press] = {}  # the steps that were dangerous, by number
+    ended_at: int = 0  # the step that could not be taken for want of a held request's answer
+    ending: str = ""  # that, in words
+
+
 @dataclass
 class ControlView:
     """The same view of the control."""
@@ -152,6 +173,7 @@ class Claims(BaseModel):
     claimed_before: list[list[int]] = []  # the keys that it matches in the control
     checkpoint: str = ""
     has_steps: bool = False
+    follows_held: bool = False  # a request on the way here was held back
 
 
 class Journey(BaseModel):
@@ -159,6 +181,7 @@ class Journey(BaseModel):
 
     failed_step: FailedStep | None = None
     events: tuple[dict[str, int], dict[str, int]] = ({}, {})  # the control's and the variation's
+    walks: tuple[Walked, Walked] = (Walked(), Walked())  # likewise
 
 
 class Afterlife(BaseModel):

@@ -20,6 +20,11 @@ def source(settings: Mapping[str, Any] | None) -> str:
     return f"if (!window.__visionqa) ({_bundle()})({json.dumps(settings)});"
 
 
+def of_element(name: str) -> str:
+    """A function of an element, which gives what `expression` does. In a frame the result is null."""
+    return f"element => window === top ? __visionqa.answer(null, () => __visionqa.{name}(element)) : '[0, null]'"
+
+
 def expression(name: str, argument: Any, document: float | None) -> str:
     """The JSON text `[document, result]` or a promise of it, where a document is known by its time origin.
 

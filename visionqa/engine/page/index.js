@@ -5,6 +5,7 @@ import { watchListeners } from "./core/listeners.js";
 import { watchCrawl } from "./crawl.js";
 import { watchExperiment } from "./experiment/index.js";
 import { watchGame } from "./game/index.js";
+import { framed } from "./measure/framed.js";
 import { measure } from "./measure/index.js";
 
 /**
@@ -20,8 +21,9 @@ function callsFor(settings) {
   return { ...anywhere, ...(settings.task === "crawl" ? watchCrawl() : watchExperiment(settings)) };
 }
 
-/** Puts the calls that Python makes on `window.__visionqa`. Only a game is called in its frames. @param {Settings | null} settings */
+/** Puts the calls that Python makes on `window.__visionqa`. Only a game has them all in its frames. @param {Settings | null} settings */
 export function install(settings) {
-  if (window !== top && settings?.task !== "game") watchListeners();
-  else Object.defineProperty(window, "__visionqa", { value: { answer, ...callsFor(settings) } });
+  const isEmbedded = window !== top && settings?.task !== "game";
+  if (isEmbedded) watchListeners();
+  Object.defineProperty(window, "__visionqa", { value: { answer, ...(isEmbedded ? { framed } : callsFor(settings)) } });
 }

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, cast
 
 from visionqa.engine import page
-from visionqa.engine.browser.interface import Frame, Page
+from visionqa.engine.browser.interface import Frame, Page, Target
 from visionqa.engine.characters import read_json
 from visionqa.engine.errors import BrowserError, Declined, Navigated
 
@@ -111,6 +111,10 @@ class Probe:
     async def snapshot(self, limit: int) -> Json:
         return cast(Json, await self._call("snapshot", {"limit": limit}, slow=True))
 
+    async def holder_of(self, frame: Frame) -> Json | None:
+        """None for a frame within a frame."""
+        return cast(Json | None, read_json(await frame.about_holder(page.of_element("holder")))[1])
+
     async def hide_text(self) -> None:
         await self._call("hideText", slow=True)
 
@@ -126,6 +130,16 @@ class Probe:
     async def supports(self, items: Sequence[Sequence[str]]) -> list[bool]:
         """Each item is a selector, or a property and a value."""
         return cast(list[bool], await self._call("supports", items)) if items else []
+
+    # Written steps
+
+    async def tree(self) -> Json:
+        return cast(Json, await self._call("tree", {"secret": "", "mask": ""}, slow=True))
+
+    async def controls_at(self, target: Target) -> tuple[list[str], str]:
+        """The ids in the latest `tree` of what a click on it would land in, innermost first, and its own text."""
+        ids, text = read_json(await target.about(page.of_element("controlsAt")))[1] or ([], "")
+        return ids, text
 
     # The variation
 

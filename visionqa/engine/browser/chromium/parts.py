@@ -73,6 +73,9 @@ class ChromiumTarget:
     async def exists(self) -> bool:
         return bool(await self.call(self.locator.count(), INPUT_SECONDS))
 
+    async def about(self, function: str) -> Any:
+        return await self.call(_value(self.locator.evaluate_handle(function, timeout=self.ms)), INPUT_SECONDS)
+
     async def is_password(self) -> bool:
         return bool(await self.call(self.locator.evaluate(IS_PASSWORD)))
 
@@ -104,6 +107,10 @@ class ChromiumFrame:
 
     async def evaluate(self, expression: str, seconds: float) -> Any:
         return await self.call(_value(self.frame.evaluate_handle(expression)), seconds)
+
+    async def about_holder(self, function: str) -> Any:
+        holder = await self.call(self.frame.frame_element(), INPUT_SECONDS)
+        return await self.call(_value(holder.evaluate_handle(function)), INPUT_SECONDS)
 
     async def box(self) -> Box | None:
         holder = await self.call(self.frame.frame_element(), INPUT_SECONDS)

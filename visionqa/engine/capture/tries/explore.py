@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from visionqa.engine.capture.control import Baseline
 from visionqa.engine.capture.delivery import Delivery, NoDelivery
+from visionqa.engine.capture.frames import add_frames
 from visionqa.engine.capture.taking import add_backdrop, add_clicks, add_covers, capture
 from visionqa.engine.capture.tries import views
 from visionqa.engine.capture.tries.hand import Hand, Move
@@ -151,6 +152,7 @@ class Exploration:
         control = replace(base[ControlView], capture=one.control_capture or base[ControlView].capture)
         async with hand.visit.holding_still(scrolled=is_scrolled):
             taken = await capture(probe)
+            await add_frames(probe, taken)
             report = await probe.execution(claims_to_measure(base.treatment))
             if is_scrolled:
                 focus = {

@@ -1,14 +1,12 @@
 """Makes one gesture with real input, and watches what it does."""
 
-import re
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from visionqa.engine import blocklist
 from visionqa.engine.browser.network import Request
-from visionqa.engine.capture.tries.holding import Holder, as_sent
+from visionqa.engine.capture.tries.holding import INCIDENTAL_KINDS, NO_ANSWER, Holder, as_sent
 from visionqa.engine.capture.visit import Visit
 from visionqa.engine.controls.actions import Verb as Use
 from visionqa.engine.controls.forms import use
@@ -17,8 +15,7 @@ from visionqa.engine.errors import Crashed, Declined, Hung, Navigated
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.conduct import Conduct, Field, Part, Verb
 from visionqa.engine.measure.picture import Picture
-from visionqa.engine.measure.tracking import is_analytics
-from visionqa.engine.observed import Exchange, PageError
+from visionqa.engine.observed import PageError
 from visionqa.engine.page.probe import Json
 
 AIMED = ("click", "submit", "refuse", "hover", "type")
@@ -26,8 +23,6 @@ IDLE_MS = 60_000
 FILLING_ROUNDS = 3  # an answer may bring out further fields
 RING_MARGIN = 8
 LEAST_RING_LEVELS = 24  # of 255
-NO_ANSWER = re.compile(r"Failed to fetch|Network ?Error|Load failed|abort", re.I)
-INCIDENTAL_KINDS = frozenset({"Image", "Font", "Stylesheet", "Media", "Prefetch", "Other", "Manifest"})
 
 
 class Move(NamedTuple):
@@ -208,13 +203,8 @@ class Hand:
         await self.probe.finish_animations()
         return Picture(await self.page.screenshot(region), region).patch(region).astype(np.int16)
 
-    def _is_tracking(self, request: Request) -> bool:
-        """It is counted among the events."""
-        exchange = Exchange(request.url, request.kind, request.method, body=request.body.decode(errors="replace"))
-        return is_analytics(exchange) or blocklist.matches(request.url, self.visit.site.analytics_urls)
-
     def _conduct(self, effects: Json, errors: list[PageError], events: Counter[str]) -> Conduct:
-        held = [one for one in self.holder.held if one.kind not in INCIDENTAL_KINDS and not self._is_tracking(one)]
+        held = [one for one in self.holder.held if one.kind not in INCIDENTAL_KINDS and not self.visit.is_tracking(one)]
         went = [as_sent(Request(url, navigates=True), held=False) for url in effects.pop("went")]
         # A frame that comes into view loads its page, which is no message.
         held = [one for one in held if one.kind != "Document" or one.navigates or one.opens_tab or one.method != "GET"]

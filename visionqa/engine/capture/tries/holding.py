@@ -17,6 +17,8 @@ from visionqa.engine.measure.conduct import Sent
 NEEDED_KINDS = frozenset({"Image", "Font", "Stylesheet", "Script"})
 # A query on any other address may be a message, as with a tracking pixel or JSONP.
 STATIC_FILE = re.compile(r"\.(png|jpe?g|webp|avif|svg|ico|woff2?|[ot]tf|css|m?js)$", re.I)
+NO_ANSWER = re.compile(r"Failed to fetch|Network ?Error|Load failed|abort", re.I)
+INCIDENTAL_KINDS = frozenset({"Image", "Font", "Stylesheet", "Media", "Prefetch", "Other", "Manifest"})
 DEPARTURE_SECONDS = 3
 MOST_FIELDS = 200
 

@@ -11,6 +11,7 @@ from visionqa.engine.capture.control_arm import get_ready
 from visionqa.engine.capture.delivery import Delivery
 from visionqa.engine.capture.journey import walk
 from visionqa.engine.capture.same_page import on_same_page
+from visionqa.engine.capture.step_guard import StepGuard
 from visionqa.engine.capture.tries.hand import Hand, Move
 from visionqa.engine.capture.tries.plan import Try
 from visionqa.engine.capture.variation_arm import let_it_run
@@ -94,4 +95,6 @@ class Stage:
         await deliver()
         await let_it_run(visit, load, delivery)
         await visit.tidy()
-        await walk(visit, deliver, lambda _: asyncio.sleep(0), checkpoints=self.checkpoint)
+        guard = StepGuard(visit, load.walked)
+        await walk(guard, deliver, lambda _: asyncio.sleep(0), checkpoints=self.checkpoint)
+        guard.lift()  # the tries hold back everything, and must see it all

@@ -1,5 +1,5 @@
 // Describes the page, its shadow roots and its same-origin frames as a tree of what a user sees and can use.
-import { is, isElement, isText } from "../core/dom.js";
+import { is, isElement, isText, isWithin } from "../core/dom.js";
 import { shadowOf } from "../core/shadows.js";
 import { addDetails } from "./details.js";
 import { noteHiddenLinks } from "./links.js";
@@ -18,6 +18,21 @@ let elements = [];
 
 /** @param {number} index @returns {HTMLElement | undefined} */
 export const control = (index) => elements[index];
+
+/** See `controls_at` in probe.py. Children are listed before their parents. @param {HTMLElement} target */
+export function controlsAt(target) {
+  const box = target.getBoundingClientRect();
+  const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
+  /** @param {HTMLElement} element */
+  const isAtCentre = (element) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return left <= x && x <= right && top <= y && y <= bottom;
+  };
+  const ids = elements.flatMap((element, index) =>
+    isWithin(target, element) || (isWithin(element, target) && isAtCentre(element)) ? `e${index}` : [],
+  );
+  return [ids, clean(target.innerText ?? "")];
+}
 
 /** @param {Element} element */
 function childrenOf(element) {

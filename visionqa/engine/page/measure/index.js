@@ -1,4 +1,5 @@
 import { count } from "./count.js";
+import { holder } from "./framed.js";
 import { clicks, covers } from "./hits.js";
 import { signatures, tag } from "./identity.js";
 import { size, snapshot } from "./snapshot.js";
@@ -7,5 +8,5 @@ import { finishAnimations, hideText, keepQuietWhileStill, steady, unsteady } fro
 /** The calls that work on any page. */
 export function measure() {
   keepQuietWhileStill();
-  return { clicks, count, covers, finishAnimations, hideText, signatures, size, snapshot, steady, tag, unsteady };
+  return { clicks, count, covers, finishAnimations, hideText, holder, signatures, size, snapshot, steady, tag, unsteady };
 }

@@ -1,0 +1,36 @@
+"""What a frame shows, from the page's own origin or another."""
+
+import pytest
+
+from tests.engine.lab import checks, page, said
+
+FORM = page("<h3>Choose a time</h3><p style='height:180px'>Friday</p><button>Reserve</button>")
+FRAMES = """<main><div id=wrap><iframe id=far title=Booking src="{}" width=400 height=340 scrolling=no></iframe></div>
+<section><iframe id=near title=Notes width=300 height=60></iframe></section></main>
+<script>near.contentDocument.body.textContent = 'Written by the page'</script>"""
+
+
+@pytest.fixture(scope="module")
+def html(lab):
+    return page(FRAMES.format(lab.server.add("/widget", FORM).replace("127.0.0.1", "localhost")))
+
+
+@pytest.mark.parametrize(
+    ("css", "js", "says"),
+    [
+        ("#far{height:auto}", "", 'The "Booking" frame is cut off: "Reserve"'),
+        ("#wrap{height:120px;overflow:hidden}", "", 'The "Booking" frame is cut off: "Reserve"'),
+        ("", "wrap.before(near.parentNode)", 'The "Notes" frame is blank'),
+    ],
+)
+def test_a_frame_that_has_lost_its_content_is_a_defect(lab, html, css, js, says):
+    inspection = lab.run(css, js, html=html)
+    assert checks(inspection) == ["frame_content"], said(inspection)
+    assert says in inspection.defects[0].description
+
+
+@pytest.mark.parametrize(("css", "js"), [("#far{width:100%;height:320px}", ""), ("", "near.parentNode.after(wrap)")])
+def test_a_frame_may_be_resized_or_moved(lab, html, css, js):
+    inspection = lab.run(css, js, html=html)
+    assert checks(inspection) == [], said(inspection)
+    assert sorted(inspection.coverage.frames) == ['the "Booking" frame', 'the "Notes" frame']
