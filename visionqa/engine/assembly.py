@@ -57,6 +57,12 @@ def placed(findings: list[P], view: View, attempt: Attempt | None = None) -> lis
     return [finding.model_copy(update={**place, **how}) for finding in findings]
 
 
+def _within(finding: P, region: Box, name: str = "box") -> P:
+    """A state's picture may show only a band of the page."""
+    box = getattr(finding, name)
+    return finding.model_copy(update={name: box and box.shifted(-region.x, -region.y)})
+
+
 class _Teller:
     def __init__(
         self,
@@ -103,7 +109,10 @@ class _Teller:
         if scene.before and (defects or notes or (changes and self.states_for_changes <= MOST_STATES_FOR_CHANGES)):
             self.changed |= {change.selector for change in changes}
             view = self._state_view(base, state.attempt, scene.page.screen, scene.before.shot, scene.after.shot)
-            self._add(view, state.attempt, defects, notes, changes[:MOST_CHANGES])
+            old, new = scene.before.shot.region, scene.after.shot.region
+            notes = [_within(note, old if note.kind == "removed" else new) for note in notes]
+            changes = [_within(_within(change, new), old, "before") for change in changes[:MOST_CHANGES]]
+            self._add(view, state.attempt, [_within(defect, new) for defect in defects], notes, changes)
         self._add_tries(base, scene, report)
 
     def _add_tries(self, base: View, scene: Scene, report: Report) -> None:

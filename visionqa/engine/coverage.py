@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from visionqa.engine.findings import Coverage, Untried, Used
 from visionqa.engine.measure.artifacts import Journey, State, Tried
-from visionqa.engine.measure.behaviour import deeds, lapse_of
+from visionqa.engine.measure.behaviour import lapse_of
 from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.frames import frame_name, frames_of, inside, is_reached
+from visionqa.engine.measure.lapses import deeds
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import called, selector
 

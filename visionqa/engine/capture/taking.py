@@ -1,5 +1,7 @@
 """Takes everything from a page that is holding still: its snapshot, its screenshots and its hit tests."""
 
+from collections.abc import Collection
+
 from visionqa.engine.errors import PageRefused
 from visionqa.engine.geometry import Box
 from visionqa.engine.limits import MOST_COVER_TESTS, MOST_ELEMENTS, MOST_HEIGHT, MOST_IMAGE_PIXELS
@@ -8,12 +10,14 @@ from visionqa.engine.measure.picture import Picture
 from visionqa.engine.measure.snapshot import Node, Word
 from visionqa.engine.page.probe import Probe
 
+BAND_MARGIN = 160
 MAX_HEIGHT = 40_000
 MAX_PIXELS = 60_000_000
 MOST_OVERFLOW = 1_000  # of a page that scrolls sideways, this much more than the screen is pictured
 
 
-async def capture(probe: Probe) -> Capture:
+async def capture(probe: Probe, around: Collection[int] = ()) -> Capture:
+    """With the keys `around`, only the band of the page that holds those is pictured, since painting takes the time."""
     data = await probe.snapshot(MOST_ELEMENTS)
     screen = Box(*data["screen"])
     if data["scrolled"]:
@@ -22,6 +26,10 @@ async def capture(probe: Probe) -> Capture:
     region = Box(
         0, 0, max(width, screen.right), min(data["height"], MAX_HEIGHT, MAX_PIXELS // max(width, screen.right))
     )
+    if boxes := [Box.from_edges(*row["box"]) for row in data["rows"] if row["key"] in around and "box" in row]:
+        band = Box.around(boxes).grown(BAND_MARGIN).rounded()
+        band = screen if band.bottom <= screen.bottom + BAND_MARGIN else band
+        region = region.intersection(Box(0, band.y, region.width, band.height)) if band.y < region.bottom else screen
     return Capture(data, await _picture(probe, region, screen))
 
 

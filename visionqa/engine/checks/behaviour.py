@@ -3,7 +3,8 @@
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.artifacts import Claims, Tried
-from visionqa.engine.measure.behaviour import Kind, lapse_of
+from visionqa.engine.measure.behaviour import lapse_of
+from visionqa.engine.measure.lapses import Kind
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import called
 from visionqa.engine.measure.snapshot import Node

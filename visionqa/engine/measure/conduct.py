@@ -31,6 +31,7 @@ class Part(BaseModel):
     key: int
     text: str  # empty for a mere box; "<svg>" and the like for content with no words
     before: str = ""
+    is_control: bool = False
 
 
 class Sent(BaseModel):

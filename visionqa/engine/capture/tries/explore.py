@@ -7,21 +7,19 @@ from dataclasses import replace
 
 from visionqa.engine.capture.control import Baseline
 from visionqa.engine.capture.delivery import Delivery, NoDelivery
-from visionqa.engine.capture.frames import add_frames
-from visionqa.engine.capture.taking import add_backdrop, add_clicks, add_covers, capture
 from visionqa.engine.capture.tries import views
 from visionqa.engine.capture.tries.hand import Hand, Move
-from visionqa.engine.capture.tries.plan import Gesture, Planner, Stop, Try, triggers
+from visionqa.engine.capture.tries.plan import Gesture, Stop, Try
+from visionqa.engine.capture.tries.planner import Planner
 from visionqa.engine.capture.tries.shares import Share
 from visionqa.engine.capture.tries.stage import Stage
-from visionqa.engine.capture.variation_arm import claims_to_measure
+from visionqa.engine.capture.tries.states import control_state, variation_state
 from visionqa.engine.findings import Untried
-from visionqa.engine.measure.artifacts import Applied, Claims, ControlView, Network, State, Survey, Tried
+from visionqa.engine.measure.artifacts import Tried
 from visionqa.engine.measure.behaviour import lapse_of
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.conduct import Conduct
 from visionqa.engine.measure.dialogs import closes, open_dialogs
-from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import called
 
@@ -75,7 +73,7 @@ class Exploration:
         if stop.is_whole and share.is_first:
             yield from views.scrolled(stop)
         if stop is self.start and share.is_first:
-            yield from triggers(stop)
+            yield from views.triggers(stop)
             yield from views.at_widths(stop, share.widths)
             yield from views.in_dark_mode(stop) if share.in_dark_mode else ()
 
@@ -114,15 +112,15 @@ class Exploration:
         touched, node, changed = one.stop.touched, one.attempt.node, conduct.changed
         is_reached = node is not None and node.key not in self.share.left_to_others and not one.is_hunch
         has_new_parts = not changed <= {part.key for part in one.stop.scene.page.nodes}
-        return one.always_looks or bool(changed and (is_reached or has_new_parts or changed & touched.keys))
+        may_be_covered = bool(conduct.shown) and one.stop.first.touched.rises
+        return one.always_looks or bool(
+            changed and (is_reached or may_be_covered or has_new_parts or changed & touched.keys)
+        )
 
     async def _after_control(self, hand: Hand, one: Try, conduct: Conduct) -> None:
         one.attempt.control, one.control_capture = conduct, None
         if not hand.is_lost and self._is_worth_a_look(one, conduct):
-            async with hand.visit.holding_still(scrolled=one.attempt.verb == "scroll"):
-                one.control_capture = taken = await capture(hand.probe)
-                await add_backdrop(hand.probe, taken, taken.page.nodes)
-                await add_clicks(hand.probe, taken)
+            one.control_capture = await control_state(hand, one, conduct)
         self.baseline.tried[self._memory_key(one)] = conduct, one.control_capture
 
     async def _after_variation(self, hand: Hand, one: Try, conduct: Conduct) -> None:
@@ -139,43 +137,10 @@ class Exploration:
         if attempt.verb in ("scroll", "view") and not one.control_capture:
             return
         is_whole = uncovers or attempt.verb == "view"
-        scene = await self._look(
-            hand, one, None if is_whole else conduct.changed | (attempt.control or conduct).changed
-        )
+        scene = await variation_state(hand, one, self.share.lost_at_rest, is_whole=is_whole)
         one.reached = Stop(scene, one.gestures, attempt.state, stop, is_whole)
         if uncovers:
             stop.way_out = one
-
-    async def _look(self, hand: Hand, one: Try, focus: set[int] | None) -> Scene:
-        probe, base, attempt = hand.probe, one.stop.scene, one.attempt
-        is_scrolled = attempt.verb == "scroll"
-        control = replace(base[ControlView], capture=one.control_capture or base[ControlView].capture)
-        async with hand.visit.holding_still(scrolled=is_scrolled):
-            taken = await capture(probe)
-            await add_frames(probe, taken)
-            report = await probe.execution(claims_to_measure(base.treatment))
-            if is_scrolled:
-                focus = {
-                    node.key
-                    for page in (taken.page, control.capture.page)
-                    for node in page.nodes
-                    if node.style.get("position") in ("fixed", "sticky")
-                }
-            scene = await asyncio.to_thread(
-                Scene,
-                taken,
-                control,
-                Applied(**report, code=base.applied.code, shared=base.applied.shared),
-                Network(blocked=[*hand.visit.tab.blocked, *(request.url for request in hand.holder.ever_held)]),
-                Claims(**report, claimed_before=base[Claims].claimed_before),
-                Survey(**await probe.survey()),
-                State(attempt, focus, base, self.share.lost_at_rest),
-                treatment=base.treatment,
-            )
-            await add_backdrop(probe, taken, await asyncio.to_thread(lambda: scene.suspect_texts))
-            await add_clicks(probe, taken)
-            await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
-        return scene
 
     async def _confirm(self, tries: list[Try]) -> None:
         """A difference counts only if fresh loads of both arms show it again."""
@@ -237,9 +202,9 @@ class Exploration:
         tried.shown = {node.key for scene in states for node in scene.page.nodes if node.seen}
         tried.matched = {name for scene in states for name, matched in scene.applied.matches.items() if matched}
         tried.has_effect = any(scene.remember(list_changes) for scene in states) or any(
-            (old.sent, old.events) != (one.attempt.variation.sent, one.attempt.variation.events)
+            (old.sent, old.events, old.ring) != (new.sent, new.events, new.ring)
             for one in self.taken
-            if (old := one.attempt.control) and not (old.missed or one.attempt.variation.missed)
+            if (old := one.attempt.control) and not (old.missed or (new := one.attempt.variation).missed)
         )
         tried.unopened = [
             node for node in self.start.touched.hidden if not any(part.key in tried.shown for part in node.subtree())

@@ -71,17 +71,27 @@ class Hand:
             self.is_lost = True
             return Conduct(errors=[PageError("the page into an endless loop")])
 
-    async def is_as_it_was(self, *, may_let_go: bool) -> bool:
+    async def undo(self, move: Move, *, may_let_go: bool) -> bool:
+        """Whether the page is back as it was before its last move. That is many times quicker than a new load."""
         if self.is_lost or any(not request.navigates for request in self.holder.held):
             return False
-        if may_let_go:
-            await self.page.hands.move(1, self.visit.course.viewport.height / 2)
-            await self.probe.blur()
-            self.visit.hovering = False
-        if await self.probe.is_as_it_was():
-            return True
-        await self._settle()  # a menu may wait a moment before it closes
-        return await self.probe.is_as_it_was()
+        try:
+            for press in ("nothing", "wait", "Escape", "again") if move.verb == "click" else ("nothing", "wait"):
+                if press == "Escape":
+                    await self.page.hands.press("Escape")
+                elif press == "again":
+                    await self.page.hands.click(*await self._aim(move.key))
+                if may_let_go:
+                    await self.page.hands.move(1, self.visit.course.viewport.height / 2)
+                    await self.probe.blur()
+                    self.visit.hovering = False
+                if press != "nothing":
+                    await self._settle()
+                if await self.probe.is_as_it_was():
+                    return all(request.navigates for request in self.holder.held)
+        except (Declined, Navigated, Hung, Crashed):
+            self.is_lost = True
+        return False
 
     async def _approach(self, move: Move) -> tuple[float, float]:
         await self.probe.start_watching(first=True)
@@ -111,6 +121,7 @@ class Hand:
                 await hands.press("Enter")
             case "fill":
                 await self._fill(move.key)
+                await self.probe.blur()  # or the last field's `change` would pass for the doing of the next click
             case "type":
                 await self._fill(move.key)
                 await hands.press("End")  # for a page that listens to keys

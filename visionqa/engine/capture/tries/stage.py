@@ -65,9 +65,7 @@ class Stage:
                     last = made.pop()
                     if prelude[: len(made)] != made or last.verb in ("view", "scroll", "leave", "wait"):
                         return number
-                    if not await hand.is_as_it_was(
-                        may_let_go=not any(step.verb in ("hover", "focus") for step in made)
-                    ):
+                    if not await hand.undo(last, may_let_go=not any(step.verb in ("hover", "focus") for step in made)):
                         return number
             missed = ""
             for step in prelude[len(made) :]:

@@ -1,5 +1,6 @@
 """Which elements the variation could have affected, hidden ones too."""
 
+import re
 from functools import cached_property
 
 from visionqa.engine.measure.artifacts import Run
@@ -7,6 +8,9 @@ from visionqa.engine.measure.differences import PAINT, family
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.snapshot import Node
 
+AROUND_IT = re.compile(r"margin|padding|border|box-shadow|size|gap|scroll-|text-align")
+POINTED_AT = re.compile(r":(hover|focus|active)")
+STACKING = {"position", "z-index", "transform", "opacity", "filter"}
 FEW_CONTROLS = 8  # an edit in a part with no more than these may concern any of them
 
 
@@ -16,16 +20,29 @@ class Touched:
         self.rebuilt: set[Node] = set()  # may behave otherwise
         self.styled: set[Node] = set()  # may look otherwise
         in_a_state = {index for rule in scene.applied.rules for index in rule.in_a_state}
+        passing_on: set[Node] = set()
         for node in scene.page.nodes:
             if node.parent in self.rebuilt or self._is_rebuilt(node):
                 self.rebuilt.add(node)
-            is_aimed_at = scene.rules(node) or node.index in in_a_state
-            if node.parent in self.styled or is_aimed_at or scene.differences(node):
+            if node.parent in passing_on or node.index in in_a_state or scene.rules(node) or scene.differences(node):
                 self.styled.add(node)
+                if node.parent in passing_on or node.index in in_a_state or not self._only_makes_room(node):
+                    passing_on.add(node)
         self.rebuilt |= {node for node in scene.page.nodes if node.edited and (node.control or node.tag == "form")}
+        # A box whose state a rule asks about stands beside what the rule styles.
+        homes = {scene.page.nodes[index].parent for index in in_a_state}
+        self.styled |= {part for home in homes if home for part in home.children if part.input_type}
         self.within = self.rebuilt | self.styled
         self.around = _with_holders(self.within | {node for node in scene.page.nodes if node.edited})
         self.around_rebuilt = _with_holders(self.rebuilt)
+
+    def reaches(self, node: Node) -> bool:
+        return node in self.within or node in self.around
+
+    def _only_makes_room(self, node: Node) -> bool:
+        """As does padding under the body for a new bar, which means nothing to all that the body holds."""
+        names = self.scene.declared(node) | self.scene.differences(node).keys()
+        return all(map(AROUND_IT.match, names)) and _controls_in(node) > FEW_CONTROLS
 
     def _is_rebuilt(self, node: Node) -> bool:
         scene, twin = self.scene, self.scene.twins.get(node)
@@ -34,11 +51,17 @@ class Touched:
         if twin is None or node.made or node.own_handler:
             return True
         is_moved = node.parent is not None and scene.twins.get(node.parent) is not twin.parent
+        if not is_moved and node.parent and node.parent.edited and (place := node.parent.children.index(node)):
+            is_moved = scene.twins.get(node.parent.children[place - 1], twin).index > twin.index
         # A class that is added can only restyle. One that is taken away may be what a script looks for.
         is_renamed = twin.id != node.id or not set(twin.classes) <= set(node.classes)
         is_rewired = (twin.href, twin.handler, twin.submits) != (node.href, node.handler, node.submits)
-        is_small = node.edited and sum(part.control for part in node.subtree()) <= FEW_CONTROLS
-        return is_moved or is_renamed or is_rewired or is_small
+        is_edited = (
+            node.edited and not any(child.made for child in node.children) and _controls_in(node) <= FEW_CONTROLS
+        )
+        # A script may find a control's counterpart by its place among its siblings.
+        is_jostled = bool(node.parent and node.parent.edited and node.parent.tag != "body") and _controls_in(node) == 1
+        return is_moved or is_renamed or is_rewired or is_edited or is_jostled
 
     @cached_property
     def keys(self) -> set[int]:
@@ -68,7 +91,25 @@ class Touched:
             if (old.id or old.classes) and not scene.is_noise(old)
         )
         awaits = not all(scene.applied.matches.values())
-        return is_replaced or awaits or bool(run and run.delegates) or "MutationObserver" in scene.applied.code.js
+        awaits |= any(rule.in_a_state and not POINTED_AT.search(rule.selector) for rule in scene.applied.rules)
+        return (
+            is_replaced
+            or awaits
+            or self.rises
+            or bool(run and run.delegates)
+            or "MutationObserver" in scene.applied.code.js
+        )
+
+    @cached_property
+    def risen(self) -> set[Node]:
+        """What could now be drawn over a menu, a dialog or a bar."""
+        scene = self.scene
+        new = {node for node in scene.nodes if scene.twin(node) is None and node.style["z-index"] != "auto"}
+        return new | {node for node in scene.nodes if STACKING & scene.differences(node).keys()}
+
+    @property
+    def rises(self) -> bool:
+        return bool(self.risen)
 
     @cached_property
     def only_paints(self) -> bool:
@@ -76,6 +117,10 @@ class Touched:
         names = [family(name) for rule in applied.rules for name in rule.properties]
         is_plain = not (applied.code.js or self.scene.treatment.is_preview or any(rule.media for rule in applied.rules))
         return is_plain and all(map(PAINT.match, names))
+
+
+def _controls_in(node: Node) -> int:
+    return sum(part.control for part in node.subtree())
 
 
 def _with_holders(nodes: set[Node]) -> set[Node]:

@@ -1,11 +1,11 @@
-"""Chooses the other ways in which the page is seen: scrolled, at widths between the listed ones, and in dark mode."""
+"""Chooses the tries that use no control: scrolling, waiting, leaving, widths in between, and dark mode."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from visionqa.engine.capture.tries.hand import Move
-from visionqa.engine.capture.tries.plan import Gesture, Stop, Try, new_try
+from visionqa.engine.capture.tries.plan import Gesture, Stop, Try, new_try, on_the_page
 from visionqa.engine.measure.artifacts import Survey
 from visionqa.engine.measure.dialogs import open_dialogs
 from visionqa.engine.measure.snapshot import Node
@@ -16,7 +16,7 @@ EM_PX = 16
 LENGTH = re.compile(r"([\d.]+)(px|r?em)")
 # A script that reads one of these may have acted on the width that it first met.
 READS_WIDTH = re.compile(r"[a-z]Width|\.width\b|matchMedia|getBoundingClientRect")
-STACKING = {"position", "z-index", "transform", "opacity", "filter"}
+LEAVING = re.compile(r"(mouse|pointer)(leave|out|move)")
 
 
 def breakpoint_sides(media: list[str]) -> set[int]:
@@ -44,8 +44,7 @@ def widths_between(listed: list[int], media: list[str]) -> list[int]:
 def at_widths(stop: Stop, widths: list[int]) -> Iterator[Try]:
     loads_again = stop.scene.treatment.is_preview or READS_WIDTH.search(stop.scene.applied.code.js)
     for width in [] if stop.touched.only_paints else widths:
-        move = Move("view", px=width)
-        made = new_try(stop, "view", f"at {width} px wide", [Gesture(move, move, f"Make the window {width} px wide")])
+        made = on_the_page(stop, Move("view", px=width), f"Make the window {width} px wide", f"at {width} px wide")
         made.always_looks, made.load_width = True, width if loads_again else 0
         yield made
 
@@ -53,11 +52,20 @@ def at_widths(stop: Stop, widths: list[int]) -> Iterator[Try]:
 def in_dark_mode(stop: Stop) -> Iterator[Try]:
     survey = stop.scene[Survey]
     if survey.has_both_schemes or any("prefers-color-scheme" in media for media in survey.media):
-        made = new_try(
-            stop, "view", "in dark mode", [Gesture(Move("view"), Move("view"), "Set the device to dark mode")]
-        )
+        made = on_the_page(stop, Move("view"), "Set the device to dark mode", "in dark mode")
         made.always_looks = made.dark = True
         yield made
+
+
+def triggers(stop: Stop) -> Iterator[Try]:
+    """What an effect may wait for. A preview has no code that would tell."""
+    scene = stop.scene
+    is_unseen_preview = scene.treatment.is_preview and (stop.touched.hidden or not stop.touched.within)
+    if is_unseen_preview or LEAVING.search(scene.applied.code.js):
+        step = "Move the pointer out of the top of the window"
+        yield on_the_page(stop, Move("leave"), step, "after the pointer leaves the window")
+    if is_unseen_preview or scene[Survey].counts_time:
+        yield on_the_page(stop, Move("wait"), "Wait for a minute", "after a minute")
 
 
 def scrolled(stop: Stop) -> Iterator[Try]:
@@ -65,9 +73,7 @@ def scrolled(stop: Stop) -> Iterator[Try]:
     if not scene.page.scrolls or scene.remember(open_dialogs):
         return
     pinned = [node for node in scene.page.nodes if any(map(_is_pinned, filter(None, [node, scene.twins.get(node)])))]
-    reached = [
-        node for node in pinned if node in touched.within or node in touched.around or _is_held_by_a_change(stop, node)
-    ]
+    reached = [node for node in pinned if touched.reaches(node) or _is_held_by_a_change(stop, node)]
     stuck = {node.compound: node for node in reversed(reached) if node.seen and _sticks(node, scene.twins.get(node))}
     for node in list(stuck.values())[-MOST_SCROLLS:]:
         yield _scroll(stop, node, PAST_PX, always=True)
@@ -82,7 +88,7 @@ def scrolled(stop: Stop) -> Iterator[Try]:
         risen = {
             node.compound: node
             for node in scene.nodes
-            if node.layer < 0 and not bar.is_related(node) and _may_rise(stop, node)
+            if node.layer < 0 and not bar.is_related(node) and node in touched.risen
         }
         for node in list(risen.values())[:MOST_SCROLLS]:
             yield _scroll(stop, node, int(node.box.height - bar.box.height) // 2, always=True)
@@ -111,10 +117,3 @@ def _sticks(node: Node, twin: Node | None) -> bool:
 
 def _is_held_by_a_change(stop: Stop, node: Node) -> bool:
     return any(stop.scene.rules(above) or stop.scene.differences(above) for above in node.lineage())
-
-
-def _may_rise(stop: Stop, node: Node) -> bool:
-    """Whether it could now be drawn over a bar that it scrolls past."""
-    if stop.scene.twin(node) is None:
-        return node.style["position"] != "static" and node.style["z-index"] != "auto"
-    return bool(STACKING & stop.scene.differences(node).keys())

@@ -8,5 +8,18 @@ import { finishAnimations, hideText, keepQuietWhileStill, steady, unsteady } fro
 /** The calls that work on any page. */
 export function measure() {
   keepQuietWhileStill();
-  return { clicks, count, covers, finishAnimations, hideText, holder, signatures, size, snapshot, steady, tag, unsteady };
+  return {
+    clicks,
+    count,
+    covers,
+    finishAnimations,
+    hideText,
+    holder,
+    signatures,
+    size,
+    snapshot,
+    steady,
+    tag,
+    unsteady,
+  };
 }

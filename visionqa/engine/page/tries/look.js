@@ -89,7 +89,10 @@ export async function look() {
  */
 export function differences(before, after, isFocusRing = () => false) {
   /** @param {Look} one @param {Look} other */
-  const onlyIn = (one, other) => [...one].filter(([key]) => !other.has(key)).map(([key, { text }]) => ({ key, text }));
+  const onlyIn = (one, other) =>
+    [...one]
+      .filter(([key]) => !other.has(key))
+      .map(([key, { text, element }]) => ({ key, text, is_control: element.matches(CONTROLS) }));
   const kept = [...after].flatMap(([key, now]) => {
     const was = before.get(key);
     return was ? [{ key, was, now }] : [];

@@ -144,6 +144,7 @@ export function blur() {
 
 export async function isAsItWas() {
   finishAnimations();
+  if (location.href.split("#")[0] !== heard.address.split("#")[0]) return false;
   return Object.values(differences(looks.first, await look(), () => true)).every((parts) => !parts.length);
 }
 

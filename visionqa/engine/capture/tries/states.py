@@ -1,0 +1,53 @@
+"""Captures the state in which a try has left the page."""
+
+import asyncio
+from dataclasses import replace
+
+from visionqa.engine.capture.frames import add_frames
+from visionqa.engine.capture.taking import add_backdrop, add_clicks, add_covers, capture
+from visionqa.engine.capture.tries.hand import Hand
+from visionqa.engine.capture.tries.plan import Try
+from visionqa.engine.capture.variation_arm import claims_to_measure
+from visionqa.engine.measure.artifacts import Applied, Claims, ControlView, Network, State, Survey
+from visionqa.engine.measure.capture import Capture
+from visionqa.engine.measure.conduct import Conduct
+from visionqa.engine.measure.legibility import words_to_test
+from visionqa.engine.measure.scene import Scene
+
+
+async def control_state(hand: Hand, one: Try, conduct: Conduct) -> Capture:
+    verb = one.attempt.verb
+    async with hand.visit.holding_still(scrolled=verb == "scroll"):
+        taken = await capture(hand.probe, () if verb == "view" else conduct.changed)
+        await add_backdrop(hand.probe, taken, taken.page.nodes)
+        await add_clicks(hand.probe, taken)
+    return taken
+
+
+async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_whole: bool) -> Scene:
+    probe, base, attempt = hand.probe, one.stop.scene, one.attempt
+    control = replace(base[ControlView], capture=one.control_capture or base[ControlView].capture)
+    focus = attempt.variation.changed | (attempt.control or attempt.variation).changed
+    async with hand.visit.holding_still(scrolled=attempt.verb == "scroll"):
+        taken = await capture(probe, () if is_whole else focus)
+        report = await probe.execution(claims_to_measure(base.treatment))
+        if attempt.verb == "scroll":  # the rest of the screen shows other parts of the page in each arm
+            nodes = (*taken.page.nodes, *control.capture.page.nodes)
+            focus = {node.key for node in nodes if node.style.get("position") in ("fixed", "sticky")}
+        scene = await asyncio.to_thread(
+            Scene,
+            taken,
+            control,
+            Applied(**report, code=base.applied.code, shared=base.applied.shared),
+            Network(blocked=[*hand.visit.tab.blocked, *(request.url for request in hand.holder.ever_held)]),
+            Claims(**report, claimed_before=base[Claims].claimed_before),
+            Survey(**await probe.survey()),
+            State(attempt, None if is_whole else focus, base, lost_at_rest),
+            treatment=base.treatment,
+        )
+        texts = await asyncio.to_thread(lambda: list(filter(scene[State].concerns, scene.suspect_texts)))
+        await add_backdrop(probe, taken, texts)
+        await add_clicks(probe, taken)
+        await add_frames(probe, taken)
+        await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
+    return scene
