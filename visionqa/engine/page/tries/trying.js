@@ -26,8 +26,9 @@ const heard = {
   title: "",
   leaves: false,
 };
-/** @type {{ first: Look, last: Look }} */
-const looks = { first: new Map(), last: new Map() };
+/** @type {{ first: Look, last: Look, top: number }} */
+const looks = { first: new Map(), last: new Map(), top: 0 };
+const scroller = () => mainScroller() ?? pageScroller();
 
 /** @param {number} key @returns {AnyElement | undefined} */
 export const keyed = (key) => keyedElements().find((element) => keyOf(element) === key);
@@ -82,7 +83,7 @@ export async function startWatching(first) {
   stopBackground();
   finishAnimations();
   looks.last = await look();
-  if (first) looks.first = looks.last;
+  if (first) Object.assign(looks, { first: looks.last, top: scroller().scrollTop });
   Object.assign(heard, {
     calls: new Set(),
     invalid: new Set(),
@@ -143,6 +144,7 @@ export function blur() {
 }
 
 export async function isAsItWas() {
+  if (scroller().scrollTop !== looks.top) await scrollTo(looks.top);
   finishAnimations();
   if (location.href.split("#")[0] !== heard.address.split("#")[0]) return false;
   return Object.values(differences(looks.first, await look(), () => true)).every((parts) => !parts.length);
@@ -174,8 +176,7 @@ export function hasFocus(key) {
 
 /** To this far below an element's top, or without one well down the page. @param {{ key: number, px: number }} to */
 export async function scrollPast({ key, px }) {
-  const scroller = mainScroller() ?? pageScroller();
   await scrollTo(0);
   const top = keyed(key)?.getBoundingClientRect().top;
-  await scrollTo(top === undefined ? Math.max(innerHeight * 1.2, scroller.scrollHeight / 2) : top + px);
+  await scrollTo(top === undefined ? Math.max(innerHeight * 1.2, scroller().scrollHeight / 2) : top + px);
 }
