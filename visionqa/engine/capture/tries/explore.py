@@ -112,10 +112,9 @@ class Exploration:
         touched, node, changed = one.stop.touched, one.attempt.node, conduct.changed
         is_reached = node is not None and node.key not in self.share.left_to_others and not one.is_hunch
         has_new_parts = not changed <= {part.key for part in one.stop.scene.page.nodes}
-        may_be_covered = bool(conduct.shown) and one.stop.first.touched.rises
-        return one.always_looks or bool(
-            changed and (is_reached or may_be_covered or has_new_parts or changed & touched.keys)
-        )
+        at_rest = one.stop.first.touched
+        may_matter = at_rest.awaits or (at_rest.rises and bool(conduct.shown)) or bool(changed & touched.keys)
+        return one.always_looks or (bool(changed) and (is_reached or has_new_parts or may_matter))
 
     async def _after_control(self, hand: Hand, one: Try, conduct: Conduct) -> None:
         one.attempt.control, one.control_capture = conduct, None

@@ -90,8 +90,6 @@ class Touched:
             for old in olds
             if (old.id or old.classes) and not scene.is_noise(old)
         )
-        awaits = not all(scene.applied.matches.values())
-        awaits |= any(rule.in_a_state and not POINTED_AT.search(rule.selector) for rule in scene.applied.rules)
         return (
             is_replaced
             or awaits
@@ -99,6 +97,13 @@ class Touched:
             or bool(run and run.delegates)
             or "MutationObserver" in scene.applied.code.js
         )
+
+    @cached_property
+    def awaits(self) -> bool:
+        """Whether the code is written for something that the page at rest does not have."""
+        applied = self.scene.applied
+        is_for_a_state = any(rule.in_a_state and not POINTED_AT.search(rule.selector) for rule in applied.rules)
+        return is_for_a_state or not all(applied.matches.values())
 
     @cached_property
     def risen(self) -> set[Node]:
