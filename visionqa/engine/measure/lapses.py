@@ -66,7 +66,8 @@ class Pair:
         self.new = attempt.variation.model_copy(update={**lists, "restyled": restyled})
         self.olds = {one.key: one for one in twin.page.nodes}
         self.seen = {scene.twins.get(one, one).key for one in scene.page.nodes if one.seen}
-        self.gone = {key for key, one in self.olds.items() if one.seen} - self.seen
+        was_seen = {key for key, one in self.olds.items() if one.seen}
+        self.gone, self.opened = was_seen - self.seen, self.seen - was_seen
         self.own = {part.key for part in twin.subtree()} | {keys.get(part.key, part.key) for part in node.subtree()}
         # With a preview there is no code to tell what was meant, so a new job is for a person to judge.
         self.is_preview = scene.treatment.is_preview

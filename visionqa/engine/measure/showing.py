@@ -15,7 +15,7 @@ HIDING = {"display", "visibility", "opacity"}
 def lapse_on_the_page(pair: Pair) -> Lapse | None:
     old, new = pair.old, pair.new
     shown = [part for part in old.shown if part.text]
-    if shown and all(part.key in pair.seen for part in shown):
+    if shown and all(part.key in pair.opened for part in shown):
         return None  # as with a tab that the variation opens from the start
     matters = _affected(old) - pair.gone
     if not new.acts:
@@ -27,7 +27,7 @@ def lapse_on_the_page(pair: Pair) -> Lapse | None:
 
 
 def lapse_in_showing(pair: Pair) -> Lapse | None:
-    wanted = [part for part in _appearing(pair, pair.old) if part.key not in pair.seen]
+    wanted = [part for part in _appearing(pair, pair.old) if part.key not in pair.seen and part.key not in pair.gone]
     if pair.verb == "hover":
         wanted = [part for part in wanted if not _is_taken_away(pair, part)]
     shown = _appearing(pair, pair.new)
@@ -64,6 +64,10 @@ def _content(pair: Pair, parts: list[Part]) -> list[Part]:
 def _appearing(pair: Pair, conduct: Conduct) -> list[Part]:
     """Less an icon of the control's own that takes another's place."""
     return [part for part in conduct.shown if part.text and not (part.key in pair.own and part.text.startswith("<"))]
+
+
+def _has_new(pair: Pair) -> bool:
+    return any(part.key not in pair.seen for part in _appearing(pair, pair.old))
 
 
 def _is_taken_away(pair: Pair, part: Part) -> bool:
@@ -106,7 +110,7 @@ def _place_of(pair: Pair, old: Part) -> Node | None:
 def _of_hiding(pair: Pair) -> Lapse | None:
     wanted = {part.key for part in _content(pair, pair.old.hidden) if part.key in pair.seen}
     hidden = _content(pair, pair.new.hidden)
-    if not wanted or wanted & {part.key for part in hidden} or _content(pair, pair.old.shown):
+    if not wanted or wanted & {part.key for part in hidden} or _has_new(pair):
         return None
     return _anothers(pair, "hidden") if hidden or _content(pair, pair.new.reworded) else pair.instead("dead")
 

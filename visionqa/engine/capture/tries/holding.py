@@ -81,7 +81,10 @@ def _body_fields(request: Request) -> list[tuple[str, str]]:
     if kind.startswith("multipart/"):
         message = BytesParser().parsebytes(f"content-type: {kind}\r\n\r\n".encode() + request.body)
         named = ((part.get_param("name", header="content-disposition"), part) for part in message.walk())
-        return [(str(name), str(part.get_payload())) for name, part in named if name]
+        contents = ((name, part.get_payload(decode=True)) for name, part in named if name)
+        return [
+            (str(name), content.decode(errors="replace")) for name, content in contents if isinstance(content, bytes)
+        ]
     text = request.body.decode(errors="replace")
     try:
         return list(_flattened(json.loads(text), ""))

@@ -11,6 +11,7 @@ from visionqa.engine.capture.variation_arm import claims_to_measure
 from visionqa.engine.measure.artifacts import Applied, Claims, ControlView, Network, State, Survey
 from visionqa.engine.measure.capture import Capture
 from visionqa.engine.measure.conduct import Conduct
+from visionqa.engine.measure.dialogs import fills_screen
 from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.scene import Scene
 
@@ -34,6 +35,10 @@ async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_wh
         if attempt.verb == "scroll":  # the rest of the screen shows other parts of the page in each arm
             nodes = (*taken.page.nodes, *control.capture.page.nodes)
             focus = {node.key for node in nodes if node.style.get("position") in ("fixed", "sticky")}
+        at_rest = {node.key for node in one.stop.first.scene.page.nodes if node.seen}
+        layers = (node for node in taken.page.nodes if node.seen and node.layer == node.index)
+        if any(fills_screen(layer) and layer.key not in at_rest for layer in layers):
+            focus -= at_rest  # what lies under a dialog is covered on purpose
         scene = await asyncio.to_thread(
             Scene,
             taken,
