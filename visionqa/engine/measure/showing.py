@@ -110,9 +110,10 @@ def _place_of(pair: Pair, old: Part) -> Node | None:
 def _of_hiding(pair: Pair) -> Lapse | None:
     wanted = {part.key for part in _content(pair, pair.old.hidden) if part.key in pair.seen}
     hidden = _content(pair, pair.new.hidden)
-    if not wanted or wanted & {part.key for part in hidden} or _has_new(pair):
+    if not wanted or len(wanted & {part.key for part in hidden}) * 3 >= len(wanted) or _has_new(pair):
         return None
-    return _anothers(pair, "hidden") if hidden or _content(pair, pair.new.reworded) else pair.instead("dead")
+    does_else = {part.key for part in hidden} - wanted or _content(pair, pair.new.reworded)
+    return _anothers(pair, "hidden") if does_else else pair.instead("dead")
 
 
 def _anothers(pair: Pair, effect: str) -> Lapse | None:

@@ -47,6 +47,7 @@ class Hand:
         self.visit.tab.interceptor.rules.append(self.holder.rule)
         await self.page.bypass_service_workers()
         await self.probe.begin_tries()
+        await self._settle()  # what the last scroll began, such as a fade, must not end during a try
 
     async def make(self, move: Move) -> Conduct:
         self._box = self._ring = None

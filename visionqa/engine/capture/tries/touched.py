@@ -92,7 +92,7 @@ class Touched:
         )
         return (
             is_replaced
-            or awaits
+            or self.awaits
             or self.rises
             or bool(run and run.delegates)
             or "MutationObserver" in scene.applied.code.js
