@@ -1,5 +1,7 @@
 """A control that, when it is used, does nothing, another's job or its own twice, or a form that is no longer sent."""
 
+from dataclasses import replace
+
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.artifacts import Claims, Tried
@@ -36,7 +38,7 @@ def find(scene: Scene) -> Findings:
         description = f"{subject[0].upper()}{subject[1:]} {lapse.words}."
         if lapse.is_fault:
             kind, fix = ADVICE[lapse.kind]
-            cause = Cause((lapse.kind, _kind_of(node)), node) if node else None
+            cause = _cause(scene, node, lapse.kind) if node else None
             yield Fault(
                 node, description, fix, cause, type=kind, attempt=attempt, element="" if node else attempt.state
             )
@@ -46,5 +48,7 @@ def find(scene: Scene) -> Findings:
             yield Remark("behaviour", node, description)
 
 
-def _kind_of(node: Node) -> str:
-    return f"{node.parent and node.parent.compound} > {node.tag}.{''.join(node.classes[:1])}"
+def _cause(scene: Scene, node: Node, kind: Kind) -> Cause:
+    """Controls that fail alike, under one change or else among their like, are one defect."""
+    found = scene.cause(node) or Cause((node.parent and node.parent.compound, node.tag, *node.classes[:1]), node)
+    return replace(found, key=(kind, found.key))

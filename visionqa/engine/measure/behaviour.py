@@ -62,7 +62,7 @@ def _of_focus(old: Conduct, new: Conduct) -> Lapse | None:
 
 def _of_new_control(scene: Scene, attempt: Attempt, node: Node) -> Lapse | None:
     new = attempt.variation
-    if node.input_type or node.tag == "label":
+    if node.input_type or node.tag == "label" or not (node.control or node.made):
         return None
     if refusal := _refusal(scene, new):
         return refusal if refusal.is_fault else None

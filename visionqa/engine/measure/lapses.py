@@ -47,7 +47,7 @@ def named(sent: Sent) -> str:
 
 
 def quoted(parts: list[Part]) -> str:
-    return shorten(" ".join(part.text for part in parts if not part.text.startswith("<")).strip(), 50)
+    return shorten(" ".join(part.text for part in parts if part.text and not part.text.startswith("<")), 50)
 
 
 class Pair:

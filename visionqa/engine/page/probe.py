@@ -181,8 +181,9 @@ class Probe:
     async def survey(self) -> Json:
         return cast(Json, await self._call("survey", slow=True))
 
-    async def begin_tries(self) -> None:
-        await self._call("beginTries")
+    async def begin_tries(self) -> float:
+        """Returns the page's clock."""
+        return cast(float, await self._call("beginTries", slow=True))
 
     async def approach(self, key: int) -> Json | None:
         return cast(Json | None, await self._call("approach", key))

@@ -46,8 +46,7 @@ class Hand:
         self.page.listeners.append(self.holder)
         self.visit.tab.interceptor.rules.append(self.holder.rule)
         await self.page.bypass_service_workers()
-        await self.probe.begin_tries()
-        await self._settle()  # what the last scroll began, such as a fade, must not end during a try
+        self.visit.clock_ms = await self.probe.begin_tries()
 
     async def make(self, move: Move) -> Conduct:
         self._box = self._ring = None
@@ -74,7 +73,7 @@ class Hand:
 
     async def undo(self, move: Move, *, may_let_go: bool) -> bool:
         """Whether the page is back as it was before its last move. That is many times quicker than a new load."""
-        if self.is_lost or any(not request.navigates for request in self.holder.held):
+        if self.is_lost or self._awaits_answer:
             return False
         try:
             for press in ("nothing", "wait", "Escape", "again") if move.verb == "click" else ("nothing", "wait"):
@@ -89,10 +88,14 @@ class Hand:
                 if press != "nothing":
                     await self._settle()
                 if await self.probe.is_as_it_was():
-                    return all(request.navigates for request in self.holder.held)
+                    return not self._awaits_answer
         except (Declined, Navigated, Hung, Crashed):
             self.is_lost = True
         return False
+
+    @property
+    def _awaits_answer(self) -> bool:
+        return any(not request.navigates and request.kind not in INCIDENTAL_KINDS for request in self.holder.held)
 
     async def _approach(self, move: Move) -> tuple[float, float]:
         await self.probe.start_watching(first=True)

@@ -7,6 +7,8 @@ from visionqa.engine.measure.selectors import label_of
 from visionqa.engine.measure.snapshot import Node
 
 NEAR_LEVELS = 3  # how far up the tree a button's fields, or the control that it replaces, are looked for
+LARGEST_CONTROL = 0.1  # of the screen
+WIDGET_ROLES = ("combobox", "option", "treeitem", "menuitemcheckbox", "menuitemradio")
 TOGGLES = ("checkbox", "radio")
 
 
@@ -17,8 +19,15 @@ def is_control(node: Node) -> bool:
     if node.tag == "label":
         return any(part.input_type in TOGGLES and not (part.seen and part.drawn) for part in node.parent.subtree())
     points = node.style["cursor"] == "pointer" and node.parent.style["cursor"] != "pointer"
-    listens = node.made and node.handler and node.layer != node.index and not any(p.control for p in node.subtree())
-    return node.control or ((points or listens) and not any(above.control for above in node.lineage()))
+    # A listener on something large, or on what holds controls, is there on their behalf.
+    is_small = node.box.area < node.page.screen.area * LARGEST_CONTROL and node.tag != "form"
+    listens = (
+        node.handler
+        and is_small
+        and not any(part.control and not is_field(part) and part.seen and part.drawn for part in node.subtree())
+    )
+    is_widget = points or listens or node.role in WIDGET_ROLES
+    return node.control or (is_widget and not any(above.control for above in node.lineage()))
 
 
 def is_field(node: Node) -> bool:

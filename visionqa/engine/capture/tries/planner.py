@@ -140,13 +140,18 @@ class Planner:
 
     def _on(self, verb: Verb, node: Node, like_it: int, step: str, state: str, *first: Gesture) -> Try:
         twin = self.pairing.twin(node)
-        moves = [Move(verb, one.key, enter=verb != "type" and is_field(one)) if one else None for one in (node, twin)]
+        moves = [
+            Move(verb, one.key, enter=verb in ("submit", "refuse") and is_field(one)) if one else None
+            for one in (node, twin)
+        ]
         made = new_try(self.stop, verb, state, [*first, Gesture(moves[0] or Move(verb), moves[1], step)], node, twin)
         made.attempt.like_it = like_it
         return made
 
     def _use(self, node: Node, like_it: int) -> Iterator[Try]:
         twin = self.pairing.twin(node)
+        if is_field(node) and (node.role == "combobox" or node.opens or node.style["cursor"] == "pointer"):
+            yield self._on("click", node, like_it, f"Click {called(node)}", f"after clicking {_quoted(node)}")
         if is_field(node) or node.input_type == "select":
             step = f"Type into {called(node)}" if is_field(node) else f"Choose another option in {called(node)}"
             yield (typing := self._on("type", node, like_it, step, f"after filling in {_quoted(node)}"))

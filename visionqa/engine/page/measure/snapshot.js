@@ -39,9 +39,10 @@ const SIZES = ["width", "height", "max-width", "min-height"];
 function hasHandler(element) {
   if (watched.isExperiment && listensFor(element, INPUTS)) return true;
   if (element.onclick || element.onsubmit || element.onchange || element.oninput || element.onmousedown) return true;
-  const key = Object.keys(element).find((name) => name.startsWith("__reactProps"));
-  const props = key && Reflect.get(element, key);
-  return Boolean(props?.onClick || props?.onSubmit || props?.onChange);
+  const key = Object.keys(element).find((name) => /^__react(Props|EventHandlers|InternalInstance)/.test(name));
+  const kept = key && Reflect.get(element, key); // each major version of React keeps an element's props elsewhere
+  const props = kept?._currentElement?.props ?? kept?.memoizedProps ?? kept;
+  return Boolean(props?.onClick || props?.onMouseDown || props?.onSubmit || props?.onChange);
 }
 
 /** What holds of an element whether or not it is laid out. @param {HTMLElement} element @param {number} parent */

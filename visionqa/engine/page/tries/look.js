@@ -1,6 +1,6 @@
 // What a visitor can see of the page, cheap enough to take before and after each gesture.
 import { CONTROLS, childrenOf, drawnParent, OPAQUE, ownText } from "../core/dom.js";
-import { hash } from "../core/text.js";
+import { hash, squash } from "../core/text.js";
 import { attributeHash, keyedElements, keyOf } from "../measure/identity.js";
 
 /**
@@ -11,6 +11,7 @@ import { attributeHash, keyedElements, keyOf } from "../measure/identity.js";
 
 const PAINT = "color background-color background-image opacity transform filter font-weight font-size".split(" ");
 const TRIM = "border-color box-shadow text-decoration-line outline-style".split(" ");
+const ICON_GLYPHS = /[\ue000-\uf8ff]/g;
 const ENOUGH_PX = 40; // of something that is cut off
 const MOST_PARTS = 400;
 
@@ -32,11 +33,12 @@ const exposures = (elements) =>
 
 /** Empty for a mere box. @param {AnyElement} element */
 function contentOf(element) {
-  if (/^(checkbox|radio)$/.test(element.type ?? "")) return element.checked ? "ticked" : "not ticked";
+  if (/^(checkbox|radio)$/.test(element.type ?? "")) return element.checked ? "<ticked>" : "<not ticked>";
   if (/^(input|textarea|select)$/.test(element.localName)) return element.value || `<${element.localName}>`;
   if (element.localName === "img") return `<img ${element.getAttribute("src")?.slice(-60)}>`;
   return (
-    ownText(element) || (OPAQUE.has(element.localName) || element.matches(CONTROLS) ? `<${element.localName}>` : "")
+    squash(ownText(element).replace(ICON_GLYPHS, "")) ||
+    (OPAQUE.has(element.localName) || element.matches(CONTROLS) ? `<${element.localName}>` : "")
   );
 }
 

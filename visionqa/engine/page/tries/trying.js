@@ -1,14 +1,14 @@
 // Watches what one gesture does. Elements are named by their key, which is the same in every load.
-import { clock, timers } from "../clock/timers.js";
+import { clock, frames, timers } from "../clock/timers.js";
 import { aimAt } from "../controls/aim.js";
 import { CONTROLS, isWithin, query } from "../core/dom.js";
 import { wrap } from "../core/patch.js";
 import { pageScroller } from "../core/scrolling.js";
 import { adoptEverywhere } from "../core/sheets.js";
-import { nextFrame } from "../core/tasks.js";
+import { nextFrame, nextTask } from "../core/tasks.js";
 import { keepQuiet } from "../experiment/afterlife.js";
 import { scrollTo } from "../experiment/reveal.js";
-import { advance } from "../experiment/winding.js";
+import { advance, runFrames } from "../experiment/winding.js";
 import { keyedElements, keyOf } from "../measure/identity.js";
 import { finishAnimations, mainScroller } from "../measure/steady.js";
 import { differences, look } from "./look.js";
@@ -16,6 +16,8 @@ import { differences, look } from "./look.js";
 /** @import { AnyElement } from "../core/dom.js" */
 /** @import { Look } from "./look.js" */
 
+const MOST_QUEUED = 30;
+const ANIMATION_MS = 700;
 const SETTLING_MS = [50, 350, 600]; // animations by script need a few frames, however far the clock is wound
 
 const heard = {
@@ -63,10 +65,18 @@ function listen() {
   window.addEventListener("invalid", (event) => heard.invalid.add(event.composedPath()[0]), true);
 }
 
-export function beginTries() {
+export async function beginTries() {
   keepQuiet();
   adoptEverywhere("*{scroll-behavior:auto!important;caret-color:transparent!important}");
   listen();
+  // What our scrolling began, such as a queue of fades, must not end during a try.
+  for (let round = 0; round < MOST_QUEUED && frames.size; round++) {
+    clock.ms += ANIMATION_MS;
+    for (const timer of timers.values()) timer.due += ANIMATION_MS;
+    runFrames();
+    await nextTask();
+  }
+  return clock.ms;
 }
 
 /** The page's timers that are already waiting never fire, so that all that changes from here is the gesture's doing. */
