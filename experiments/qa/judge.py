@@ -17,8 +17,8 @@ from visionqa.engine.llm.prompt import text_tokens
 from visionqa.engine.llm.schema import schema_tokens
 from visionqa.engine.trial import Inspection, View
 
-INPUT_TOKENS = 3000
-LIST_TOKENS = 900
+INPUT_TOKENS = 2500
+LIST_TOKENS = 800
 FRAMING_TOKENS = 60  # the provider's own, and the line that says which pictures were cut
 STATUSES = {status.value: status for status in Status if status is not Status.ERROR}
 _MOST_TELLING_FIRST = ("removed", "added", "text", "style", "moved", "size")
@@ -83,10 +83,10 @@ def prepare(
     sections += [f"CUT: {shortened(cut, 160)}" for cut in inspection.cuts[:3]]
     told = {(note.kind, note.selector) for note in notes.shown}
     changes = sorted(
-        inspection.changes,
-        key=lambda change: ((change.kind, change.selector) in told, _MOST_TELLING_FIRST.index(change.kind)),
+        (change for change in inspection.changes if (change.kind, change.selector) not in told),
+        key=lambda change: _MOST_TELLING_FIRST.index(change.kind),
     )
-    title = "Changes (at every viewport, unless some are named)"
+    title = f"{'Other changes' if told else 'Changes'} (at every viewport, unless some are named)"
     sections.append(listing(title, changes, viewports, for_lists - text_tokens("\n".join(sections))).text)
     if controls := Tried(inspection.coverage).controls:
         sections.append(controls_tried(controls, for_lists // 2))

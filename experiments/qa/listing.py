@@ -38,7 +38,8 @@ def listing(
         return Listing(f"{title}: none.", [])
     lines, shown, left_out = [f"{title}:"], [], 0
     for (kind, selector), group in groups.items():
-        line = f"- {kind} {shortened(selector, 160)} {_wordings(group, viewports, with_fixes=with_fixes)}"
+        said = _wordings(group, viewports, with_fixes=with_fixes)
+        line = f"- {kind}: {said}" if selector in said else f"- {kind} {shortened(selector, 160)}: {said}"
         if text_tokens(line) > tokens:
             left_out += 1
             continue
@@ -63,7 +64,7 @@ def controls_tried(controls: Sequence[Control], tokens: int) -> str:
 def _wordings(group: Sequence[Finding], viewports: Sequence[str], *, with_fixes: bool) -> str:
     places: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for finding in group:
-        wording = shortened(finding.description.removeprefix(finding.selector), 600 if with_fixes else 260)
+        wording = shortened(finding.description, 600 if with_fixes else 260)
         wording += f" (at {shortened(finding.checkpoint, 40)})" * bool(finding.checkpoint)
         wording += f" ({shortened(finding.state, 100)})" if finding.state else ""
         if with_fixes and len(finding.steps) > 1:

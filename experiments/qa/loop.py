@@ -107,6 +107,7 @@ class _Loop:
             status=verdict.status,
             defects=verdict.defects,
             review=verdict.review,
+            advice=inspection.advice,
             changes=inspection.changes,
             reasoning=verdict.reasoning,
             broken=inspection.broken,

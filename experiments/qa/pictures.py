@@ -1,9 +1,11 @@
-"""The judge's pictures: paired crops of what changed, and one small overview, within an allowance of tokens."""
+"""The judge's pictures: paired crops of what changed, and an overview if they leave something out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from experiments.qa.regions import Region, most_telling, regions_of
+from PIL import Image
+
+from experiments.qa.regions import CONTEXT, Region, most_telling, regions_of
 from visionqa.engine import images
 from visionqa.engine.geometry import Box
 from visionqa.engine.llm import Picture
@@ -13,11 +15,11 @@ from visionqa.engine.trial import Inspection, View
 MAX_PAIRS = 6
 FAIR_PAIR_TOKENS = 330  # a large region is not worth showing with fewer
 CAPTION_TOKENS = 35
-CONTEXT = 56  # pixels of the page around a change
 MIN_WIDTH, MIN_HEIGHT = 400, 160
-SCALES = (1.0, 0.8, 0.65)  # 14 px text is still legible at the last
+SCALES = (1.0, 0.8, 0.65, 0.5)  # 16 px text is still legible at the last
 MAX_SIDE = 1536  # providers shrink anything much larger
-OVERVIEW_WIDTH, OVERVIEW_HEIGHT = 480, 256
+OVERVIEW_SCALE = 0.3  # at which headings can be read, and the layout seen
+OVERVIEW_TOKENS = 300
 
 
 @dataclass
@@ -51,30 +53,40 @@ class _Frame:
 def gallery(control: Sequence[View], inspection: Inspection, tokens: int) -> Gallery:
     regions = regions_of(inspection) or [_first_screen(view) for view in inspection.views]
     candidates = most_telling(regions, MAX_PAIRS)
-    # With several pages or checkpoints, the overview has one view for each viewport: one with a change if there is any.
+    shares = _share_out(candidates, tokens)
     pictured = {region.view.id for region in candidates}
-    overview = {view.viewport: view for view in sorted(inspection.views, key=lambda view: view.id in pictured)}
-    wanted = pictured | {view.id for view in overview.values()}
     before = {view.id: images.decode(view.screenshot) for view in control if view.id in pictured}
-    after = {view.id: images.decode(view.screenshot) for view in inspection.views if view.id in wanted}
+    after = {view.id: images.decode(view.screenshot) for view in inspection.views if view.id in pictured}
 
-    thumbnails = []
-    for view in overview.values():
-        focus = next((region.after for region in candidates if region.view is view), Box(0, 0, 0, 0))
-        shown = images.window(focus, view.width, 1.5 * _screen_height(view), after[view.id].size)
-        thumbnails.append(images.crop(after[view.id], shown, OVERVIEW_HEIGHT / shown.height))
-    sheet = images.joined(thumbnails, across=True)
-    sheet.thumbnail((OVERVIEW_WIDTH, OVERVIEW_HEIGHT))
-    sizes = ", ".join(overview)
-    pictures = [Picture(images.encode(sheet), f"Overview of the variation around its change, at {sizes}:")]
+    pictures = []
+    unseen = [
+        region for region in regions if not any(region is one and not _is_partial(one, frame) for one, frame in shares)
+    ]
+    whole = next((region.view for region in unseen if region.view.id in after and _overview_fits(region.view)), None)
+    if whole and tokens > OVERVIEW_TOKENS + FAIR_PAIR_TOKENS:
+        sheet = images.crop(after[whole.id], Box(0, 0, whole.width, whole.height), OVERVIEW_SCALE)
+        pictures.append(Picture(images.encode(sheet), f"{whole.label}, the whole variation:"))
+        shares = _share_out(candidates, tokens - pictures[0].tokens)
+    for region, frame in shares:
+        pair = _pair(before[region.view.id], after[region.view.id], region, frame)
+        pictures.append(Picture(images.encode(pair), _caption(region, frame)))
+    return Gallery(pictures, len(regions) - len(shares))
 
-    for region, frame in _share_out(candidates, tokens - pictures[0].tokens):
-        halves = [
-            images.crop(page, images.window(box.grown(CONTEXT), frame.width, frame.height, page.size), frame.scale)
-            for page, box in ((before[region.view.id], region.before), (after[region.view.id], region.after))
-        ]
-        pictures.append(Picture(images.encode(images.joined(halves, across=frame.across)), _caption(region, frame)))
-    return Gallery(pictures, len(regions) - (len(pictures) - 1))
+
+def _overview_fits(view: View) -> bool:
+    width, height = (round(side * OVERVIEW_SCALE) for side in (view.width, view.height))
+    return image_tokens(width, height) + CAPTION_TOKENS <= OVERVIEW_TOKENS and max(width, height) <= MAX_SIDE
+
+
+def _pair(before: Image.Image, after: Image.Image, region: Region, frame: _Frame) -> Image.Image:
+    """One window on both pages, so that what has moved is seen to have."""
+    size = max(before.width, after.width), max(round(before.height + region.pushed), after.height)
+    window = images.window(region.box.grown(CONTEXT), frame.width, frame.height, size)
+    halves = []
+    for page, box in ((before, window.shifted(0, -min(region.pushed, window.y))), (after, window)):
+        inside = box.intersection(Box(0, 0, *page.size))
+        halves.append(images.crop(page, inside if inside.area else images.window(box, 1, 1, page.size), frame.scale))
+    return images.joined(halves, across=frame.across)
 
 
 def _screen_height(view: View) -> int:
@@ -83,13 +95,13 @@ def _screen_height(view: View) -> int:
 
 def _first_screen(view: View) -> Region:
     screen = Box(0, 0, view.width, min(view.height, _screen_height(view)))
-    return Region(view, screen, screen, [""], 1)
+    return Region(view, screen, 0, [""], 1)
 
 
 def _whole(region: Region) -> _Frame:
-    width = max(MIN_WIDTH, region.before.width + 2 * CONTEXT, region.after.width + 2 * CONTEXT)
-    height = max(MIN_HEIGHT, region.before.height + 2 * CONTEXT, region.after.height + 2 * CONTEXT)
-    return _Frame(min(width, region.view.width), min(height, max(region.view.height, region.before.height)))
+    width = max(MIN_WIDTH, region.box.width + 2 * CONTEXT)
+    height = max(MIN_HEIGHT, region.box.height + 2 * CONTEXT)
+    return _Frame(min(width, region.view.width), min(height, max(region.view.height, region.box.height)))
 
 
 def _share_out(regions: Sequence[Region], tokens: int) -> list[tuple[Region, _Frame]]:
@@ -124,9 +136,13 @@ def _fitted(frame: _Frame, tokens: int) -> _Frame:
     return frame
 
 
+def _is_partial(region: Region, frame: _Frame) -> bool:
+    whole = _whole(region)
+    return frame.height < whole.height - CONTEXT or frame.width < whole.width - CONTEXT
+
+
 def _caption(region: Region, frame: _Frame) -> str:
     order = "original left, variation right" if frame.across else "original above, variation below"
     whole = _whole(region)
-    partial = frame.height < whole.height - CONTEXT or frame.width < whole.width - CONTEXT
-    cut = f". CUT: only {frame.width:.0f}x{frame.height:.0f} of {whole.width:.0f}x{whole.height:.0f} px" * partial
-    return f"{region.view.label}, {order}{cut}:"
+    cut = f". CUT: only {frame.width:.0f}x{frame.height:.0f} of {whole.width:.0f}x{whole.height:.0f} px"
+    return f"{region.view.label}, {order}{cut * _is_partial(region, frame)}:"

@@ -8,28 +8,27 @@ from visionqa.engine.findings import Change
 from visionqa.engine.geometry import Box
 from visionqa.engine.trial import Inspection, View
 
-NEAR = 80  # pixels between two changes that one picture shows
+CONTEXT = 56  # pixels of the page around a change, in which its neighbours show
 MAX_MERGED_HEIGHT = 480
-MAX_WHOLE_HEIGHT = 800  # a taller region is shown only in part
+MAX_WHOLE_HEIGHT = 1000  # a taller region is shown only in part
 
 
 @dataclass
 class Region:
     view: View
-    before: Box  # on the control's screenshot
-    after: Box
+    box: Box  # on the variation's screenshot, around what is there now and what was
+    pushed: float  # the same place on the control's lies this much higher
     subjects: list[str]  # selectors
     weight: int  # 0 for what the judge most needs to see
 
     def absorb(self, other: "Region") -> bool:
-        before, after = Box.around([self.before, other.before]), Box.around([self.after, other.after])
-        gap = max(self.after.y, other.after.y) - min(self.after.bottom, other.after.bottom)
-        height = max(before.height, after.height)
-        tallest = max(box.height for box in (self.before, self.after, other.before, other.after))
-        # A region may take in what lies within it, unless it is so tall that its picture would leave that out.
-        if gap > NEAR or height > min(max(MAX_MERGED_HEIGHT, tallest + NEAR), MAX_WHOLE_HEIGHT):
+        box = Box.around([self.box, other.box])
+        gap = max(self.box.y, other.box.y) - min(self.box.bottom, other.box.bottom)
+        tallest = max(self.box.height, other.box.height)
+        # A region takes in what lies within it, unless it is so tall that its picture would leave that out.
+        if gap > 2 * CONTEXT or box.height > min(max(MAX_MERGED_HEIGHT, tallest + 2 * CONTEXT), MAX_WHOLE_HEIGHT):
             return False
-        self.before, self.after, self.weight = before, after, min(self.weight, other.weight)
+        self.box, self.weight = box, min(self.weight, other.weight)
         self.subjects += [subject for subject in other.subjects if subject not in self.subjects]
         return True
 
@@ -38,7 +37,7 @@ def regions_of(inspection: Inspection) -> list[Region]:
     regions: list[Region] = []
     for view in inspection.views:
         merged: list[Region] = []
-        for spot in sorted(_spots(inspection, view), key=lambda spot: spot.after.y):
+        for spot in sorted(_spots(inspection, view), key=lambda spot: (spot.box.y, -spot.box.height)):
             if not any(region.absorb(spot) for region in merged[-3:]):
                 merged.append(spot)
         regions += merged
@@ -71,20 +70,15 @@ def _spots(inspection: Inspection, view: View) -> Iterator[Region]:
     changes = [change for change in inspection.changes if change.view == view.id]
     noted = {note.selector for note in inspection.review}
     for change in changes:
-        before, after = change.before, change.box
-        if before and not after:
-            after = before.shifted(0, _shift_above(changes, before.y, on_control=True))
-        elif after and not before:
-            before = after.shifted(0, -_shift_above(changes, after.y, on_control=False))
-        elif after and change.kind == "moved":
-            before = after  # what was in its new place says more than a second picture of the element
-        if before and after:
-            yield Region(view, before, after, [change.selector], _weight(change, after, noted))
+        # Of a move, what was in its new place says more than a second picture of the element.
+        former = change.before.shifted(0, change.pushed) if change.before and change.kind != "moved" else None
+        if boxes := [box for box in (change.box, former) if box]:
+            box = Box.around(boxes)
+            yield Region(view, box, change.pushed, [change.selector], _weight(change, box, noted))
     changed = {change.selector for change in changes}
     for defect in inspection.defects:
         if defect.view == view.id and defect.box and defect.selector not in changed:
-            before = defect.box.shifted(0, -_shift_above(changes, defect.box.y, on_control=False))
-            yield Region(view, before, defect.box, [defect.selector], 2)
+            yield Region(view, defect.box, _pushed_at(changes, defect.box.y), [defect.selector], 2)
 
 
 def _weight(change: Change, box: Box, noted: set[str]) -> int:
@@ -93,11 +87,10 @@ def _weight(change: Change, box: Box, noted: set[str]) -> int:
     return 2 if change.kind == "size" or (change.kind == "style" and box.height > MAX_WHOLE_HEIGHT) else 1
 
 
-def _shift_above(changes: Sequence[Change], y: float, *, on_control: bool) -> float:
+def _pushed_at(changes: Sequence[Change], y: float) -> float:
     """Roughly how far the variation has pushed the page down at `y`, by the nearest change above it."""
-    pairs = [(change.before, change.box) for change in changes if change.before and change.box]
-    above = [(before, after) for before, after in pairs if (before if on_control else after).bottom <= y]
+    above = [(change.box, change) for change in changes if change.box and change.box.bottom <= y]
     if not above:
         return 0
-    before, after = max(above, key=lambda pair: pair[0].bottom)
-    return after.bottom - before.bottom
+    box, change = max(above, key=lambda pair: pair[0].bottom)
+    return box.bottom - change.before.bottom if change.before else change.pushed + box.height

@@ -57,6 +57,7 @@ class Iteration(BaseModel):
     status: Status
     defects: list[Defect] = []
     review: list[Note] = []  # notes that are still open
+    advice: list[Note] = []
     changes: list[Change] = []
     reasoning: str = ""
     broken: bool = False  # the code threw, hung or did nothing
@@ -139,7 +140,7 @@ class Outcome(BaseModel):
             "request_judged": best.get("judged", False),
             "best_iteration": best.get("number"),
             **best.get("code", Code().model_dump()),
-            **{key: best.get(key, []) for key in ("defects", "review", "changes", "blocked", "cuts")},
+            **{key: best.get(key, []) for key in ("defects", "review", "advice", "changes", "blocked", "cuts")},
             **{key: best.get(key) for key in ("flicker_ms", "layout_shift")},
             "coverage": best.get("coverage") or Coverage(browsers=[]).model_dump(),
             "iterations": [

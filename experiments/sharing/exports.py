@@ -49,6 +49,7 @@ def _section(row: VariationRun) -> Section:
             f"To review: {note.first.description}" + f" ({note.first.state})" * bool(note.first.state)
             for note in notes_of(best)
         ]
+        section.notes += [f"Advice: {tip.description}" for tip in best.advice]
         section.notes += [f"Not checked: {cut}" for cut in best.cuts] + best.tried.lines()
         section.listings = [Listing(f"{name}, {_whose(best)}", tag, code) for tag, name, code in pastes(row, best)]
     return section

@@ -85,7 +85,10 @@ def test_a_banner_that_doubles_or_outlives_its_route_is_noted(lab):
     inspection = lab.run(
         js="document.body.insertAdjacentHTML('afterbegin', '<p class=banner>Sale</p>')", html=ROUTED_APP
     )
-    assert [note.kind for note in inspection.review] == ["doubles", "persists"]
+    assert [[note.kind for note in notes] for notes in (inspection.advice, inspection.review)] == [
+        ["doubles"],
+        ["persists"],
+    ]
     assert said(lab.run(js=add("<p>Sale</p>", "main"), html=ROUTED_APP)) == []
 
 
@@ -289,7 +292,10 @@ def test_a_faint_tint_is_a_change_with_both_values(lab):
 
 def test_a_removal_is_a_note_that_quotes_it_unless_expect_covers_it(lab):
     inspection = lab.run(".lead{display:none}")
-    assert (checks(inspection), said(inspection)) == ([], ['.lead was removed: "Picked by growers whom we know.".'])
+    assert (checks(inspection), said(inspection)) == (
+        [],
+        ['The text (.lead) was hidden: "Picked by growers whom we know.".'],
+    )
     assert (
         said(lab.run(js="document.querySelector('.lead').remove()", expect=[{"selector": ".lead", "visible": False}]))
         == []

@@ -38,7 +38,7 @@ def test_contrast_is_measured_in_the_right_place_on_a_right_to_left_page_that_ov
     html = RTL + "<div style='width:1200px;height:9px'></div>"
     assert said(lab.run(".text{background:#111;color:#fff}", html=html)) == []
     assert checks(lab.run(".text{background:#111}", html=html)) == ["contrast"]
-    assert checks(lab.run(".text{margin-right:-60px}", html=html)) == ["off_screen"]
+    assert checks(lab.run(".text{margin-right:-60px}", html=html)) == ["clipped_text"]
 
 
 def test_vertical_text_is_checked(lab):

@@ -86,6 +86,7 @@ class _Teller:
         self.told |= {change.description for change in changes}
         self._add(view, None, self._new_defects(report, set()), self._new_notes(report), changes[:MOST_CHANGES])
         self._add_tries(view, scene, report)
+        inspection.advice += placed(report.advice, view)
         inspection.goal_confirmed &= report.claims_hold
         inspection.cuts += [f"{view.label}: {cut}" for cut in scene.after.cuts]
         if len(changes) > MOST_CHANGES:

@@ -116,6 +116,7 @@ class Change(Placed):
 
     kind: Literal["text", "style", "size", "added", "removed", "moved"]
     before: Box | None = None
+    pushed: float = 0  # how far down the variation has moved what lies just above it
 
 
 class Used(BaseModel):

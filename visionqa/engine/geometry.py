@@ -50,6 +50,14 @@ class Box(NamedTuple):
     def share_inside(self, other: "Box") -> float:
         return self.intersection(other).area / self.area if self.area else 0.0
 
+    def distance(self, other: "Box") -> float:
+        """The space between them; if negative, how far one must move to be clear of the other."""
+        return max(other.x - self.right, self.x - other.right, other.y - self.bottom, self.y - other.bottom)
+
+    def room_in(self, other: "Box") -> tuple[float, float, float, float]:
+        """From its left, top, right and bottom to those of a box around it; negative where it sticks out."""
+        return self.x - other.x, self.y - other.y, other.right - self.right, other.bottom - self.bottom
+
     def grown(self, margin: float) -> "Box":
         return Box.from_edges(self.x - margin, self.y - margin, self.right + margin, self.bottom + margin)
 

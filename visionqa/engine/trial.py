@@ -134,6 +134,7 @@ class Inspection:
     views: list[View] = field(default_factory=list)  # lacks a view in which the code hung the page
     defects: list[Defect] = field(default_factory=list)
     review: list[Note] = field(default_factory=list)
+    advice: list[Note] = field(default_factory=list)  # tips, which hold up no PASS and do not go to the judge
     changes: list[Change] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
     complete: bool = True  # every view of the control has its counterpart

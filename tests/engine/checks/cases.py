@@ -12,7 +12,6 @@ class Case:
     js: str = ""
     says: str = ""  # part of the description
     expect: tuple = ()
-    request: str = ""
     is_used: bool = False  # its controls are tried
 
 
@@ -24,6 +23,11 @@ REWORD = "document.querySelector('h1').textContent = 'New tea';"
 DIALOG = (
     ".veil{position:fixed;inset:0;background:#000a}.box{margin:100px auto;width:300px;padding:20px;background:#fff}"
 )
+
+
+def say(text):
+    return f"document.querySelector('h1').textContent = '{text}'"
+
 
 # check: (broken cases, clean cases)
 CASES = {
@@ -44,6 +48,12 @@ CASES = {
                 "text of a pseudo-element",
                 ".terms{font-size:0}.terms::after{content:'Terms';font-size:16px;color:#eee}",
             ),
+            Case(
+                "dark on dark", ".seal{background:#1f2937;box-shadow:0 0 0 4px #1f2937}", says="can no longer be told"
+            ),
+            Case("green on magenta", ".gift{background:#d000d0;color:#0f0}", says="vibrates"),
+            Case("red on blue", ".gift{background:#00f;color:#f00}", says="vibrates"),
+            Case("button in the colour of its band", ".hero{background:#1d4ed8}", says="can no longer be told"),
         ],
         [
             Case("already faint", js="document.querySelector('.faint').textContent = 'And it still is hard to read.'"),
@@ -64,11 +74,10 @@ CASES = {
             ),
             Case("both switched", ".green{background:#0f172a;color:color-mix(in srgb,#fff 90%,#000)}"),
             Case("faded button", ".gift{opacity:.75}"),
+            Case("switched too", ".seal{background:#1f2937;color:#fff}"),
+            Case("yellow on blue", ".gift{background:#00f;color:#ff0}"),
+            Case("button made a link", ".cta{background:none;text-decoration:underline}"),
         ],
-    ),
-    "faded_icon": (
-        [Case("dark on dark", ".seal{background:#1f2937;box-shadow:0 0 0 4px #1f2937}", says="The icon")],
-        [Case("switched too", ".seal{background:#1f2937;color:#fff}")],
     ),
     "covered_text": (
         [
@@ -94,31 +103,23 @@ CASES = {
             Case("sticky bar with room", BAR + "body{padding-bottom:60px}", add("<div class=bar>Free delivery</div>")),
         ],
     ),
-    "clip_path": (
-        [
-            Case("inset", ".tale{clip-path:inset(0 60% 0 0)}", says="`clip-path`"),
-            Case("slant", ".tale{clip-path:polygon(0 0,100% 0,100% 100%,0 calc(100% - 90px))}", says="`clip-path`"),
-        ],
-        [
-            Case("slant with room", ".hero{clip-path:polygon(0 0,100% 0,100% 100%,0 calc(100% - 12px))}"),
-            Case(
-                "for screen readers",
-                VISIBLE + ".sr{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:circle(0)}",
-                add("<span class=sr>Price per tin</span>", ".green"),
-            ),
-            Case(
-                "two-tone",
-                ".two b{position:absolute;color:#900;font:inherit;clip-path:inset(0 0 45%)}",
-                add("<p class=two><b>Fresh today</b>Fresh today</p>", ".tale", "afterend"),
-            ),
-        ],
-    ),
     "clipped_text": (
         [
             Case("width", ".gift{width:70px;white-space:nowrap;overflow:hidden}", says="cut off"),
             Case("button", ".hero{height:80px;overflow:hidden;padding-bottom:16px}", says="See the teas"),
             Case("height", ".tale{height:34px;overflow:hidden}", says="cut off"),
             Case("animated box", "@keyframes in{from{opacity:0}}.tale{animation:in .2s;height:34px;overflow:hidden}"),
+            Case("inset", ".tale{clip-path:inset(0 60% 0 0)}", says="`clip-path`"),
+            Case("slant", ".tale{clip-path:polygon(0 0,100% 0,100% 100%,0 calc(100% - 90px))}", says="`clip-path`"),
+            Case("left", ".story{margin-left:-70px}", says="past the left edge"),
+            Case("wholly", ".cta{position:absolute;left:-300px}", says="past the left edge"),
+            Case(
+                "row with no way to the rest",
+                ".cards{flex-wrap:nowrap;overflow:hidden}.card{flex:0 0 600px}",
+                says="cut off",
+            ),
+            Case("wholly, and no control", ".story{height:44px;overflow:hidden;padding-bottom:0}", says="0% of"),
+            Case("ellipsis in a button", ".gift{width:90px;white-space:nowrap;overflow:hidden;text-overflow:ellipsis}"),
         ],
         [
             Case("ellipsis", ".tale{white-space:nowrap;overflow:hidden;text-overflow:ellipsis}"),
@@ -133,16 +134,33 @@ CASES = {
             ),
             Case("scrolls", ".tale{height:34px;overflow:auto}"),
             Case(
-                "carousel", ".cards{flex-wrap:nowrap;overflow:hidden}.card{flex:0 0 600px}", request="Make a carousel"
-            ),
-            Case(
                 "continue", ".tale{height:34px;overflow:hidden}", add("<a href=#all>Continue</a>", ".tale", "afterend")
             ),
+            Case("slant with room", ".hero{clip-path:polygon(0 0,100% 0,100% 100%,0 calc(100% - 12px))}"),
+            Case(
+                "for screen readers",
+                VISIBLE + ".sr{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:circle(0)}",
+                add("<span class=sr>Price per tin</span>", ".green"),
+            ),
+            Case(
+                "two-tone",
+                ".two b{position:absolute;color:#900;font:inherit;clip-path:inset(0 0 45%)}",
+                add("<p class=two><b>Fresh today</b>Fresh today</p>", ".tale", "afterend"),
+            ),
+            Case(
+                "skip link", VISIBLE + ".skip{position:absolute;left:-9999px}", add("<a class=skip href=#teas>Skip</a>")
+            ),
+            Case(
+                "replaced by a picture",
+                ".terms{display:inline-block;width:90px;text-indent:-9999px;background:url(/dark.png)}",
+            ),
+            Case("put away", ".cta{position:absolute;left:-999px}"),
+            Case(
+                "fold in another language",
+                ".tale{height:34px;overflow:hidden}",
+                add("<button>Lees verder</button>", ".tale", "afterend"),
+            ),
         ],
-    ),
-    "tiny_text": (
-        [Case("font size", ".price{font-size:7px}", says="7.0 px"), Case("scaled", ".tale{transform:scale(.4)}")],
-        [Case("small print", ".tale{font-size:11px}")],
     ),
     "overlap": (
         [
@@ -152,27 +170,36 @@ CASES = {
             Case("icon", ".at{left:8px}", says="Your email"),
             Case("buttons", ".gift{margin-left:-22px}", says="overlap by"),
             Case("heading on a card", ".story h3{position:relative;top:-172px;left:100px}", says="overlap by"),
+            Case(
+                "pseudo-element",
+                ".tale{position:relative}.tale::before{content:'';position:absolute;left:0;top:4px;width:16px;height:16px;background:#86efac}",
+                says="::before icon",
+            ),
+            Case(
+                "background icon",
+                ".email{background:url(/dark.png) 4px 50%/14px 14px no-repeat}",
+                says="background icon",
+            ),
         ],
-        [Case("tight but apart", ".story h3,.tale{margin:0}")],
+        [
+            Case("tight but apart", ".story h3,.tale{margin:0}"),
+            Case(
+                "pseudo-element with room",
+                ".tale{position:relative;padding-left:24px}.tale::before{content:'';position:absolute;left:0;top:4px;width:16px;height:16px;background:#86efac}",
+            ),
+            Case(
+                "the back of a card",
+                BADGE + VISIBLE + ".badge{inset:0;backface-visibility:hidden;transform:rotateY(180deg)}",
+                add("<p class=badge>Serve it with honey and a biscuit</p>", ".green"),
+            ),
+        ],
     ),
     "page_overflow": (
-        [Case("wide", ".story{max-width:none;width:1200px}", says="sideways by 348 px")],
-        [Case("row to swipe", ".cards{flex-wrap:nowrap;overflow-x:auto}.card{flex:0 0 500px}")],
-    ),
-    "off_screen": (
         [
-            Case("left", ".story{margin-left:-70px}", says="past the left edge"),
-            Case("wholly", ".cta{position:absolute;left:-300px}", says="past the left edge"),
+            Case("wide", ".story{max-width:none;width:1200px}", says="sideways by 348 px"),
         ],
         [
-            Case(
-                "skip link", VISIBLE + ".skip{position:absolute;left:-9999px}", add("<a class=skip href=#teas>Skip</a>")
-            ),
-            Case(
-                "replaced by a picture",
-                ".terms{display:inline-block;width:90px;text-indent:-9999px;background:url(/dark.png)}",
-            ),
-            Case("put away", ".cta{position:absolute;left:-300px}", request="Hide the button"),
+            Case("row to swipe", ".cards{flex-wrap:nowrap;overflow-x:auto}.card{flex:0 0 500px}"),
         ],
     ),
     "spill": (
@@ -180,26 +207,34 @@ CASES = {
             Case("text", ".cards{padding-bottom:90px}.card{height:230px}", says="spills"),
             Case("label", ".gift{width:50px;white-space:nowrap;color:#000;background:#ddd}", says="its own box"),
             Case("pale label", ".gift{width:50px;white-space:nowrap}", says="its own box"),
+            Case("label above", js=add("<div>Email</div>", ".email", "beforebegin"), says="sat on"),
+            Case(
+                "badge with no positioned parent",
+                ".badge{position:absolute;top:8px;right:8px;background:#991b1b;color:#fff;padding:6px}",
+                add("<b class=badge>New</b>", ".green"),
+                says="position: relative",
+            ),
         ],
-        [Case("lifted card", ".black{transform:scale(1.05);box-shadow:0 8px 24px #0003}")],
+        [
+            Case("lifted card", ".black{transform:scale(1.05);box-shadow:0 8px 24px #0003}"),
+            Case("wider field", ".email{width:260px}"),
+        ],
     ),
     "collapse": (
         [
             Case("one wraps", ".card{width:300px}", says="held 3 items side by side and now holds 2"),
-            Case("no room for the gap", ".cards{column-gap:200px}", request="More space between the columns"),
+            Case("no room for the gap", ".cards{column-gap:200px}"),
             Case("unmade", ".cards{display:block}", says="now holds 1"),
             Case(
-                "the grid is only named", ".cards{display:grid;grid-template-columns:1fr}", request="Refresh the grid"
-            ),
-            Case("short row", "nav{flex-direction:column}", says="now holds 1"),
-            Case(
-                "buttons that touch",
-                "#order{width:300px}.gift{width:290px}.primary{width:110px;padding:10px 0!important}",
-                says="touch",
+                "one more card",
+                js=add("<div class=card><h2>Red</h2><p>Sweet and nutty.</p></div>", ".cards"),
+                says="on 2 lines",
             ),
         ],
         [
-            Case("asked for", ".cards{flex-direction:column}", request="Stack the cards"),
+            Case("asked for", ".cards{flex-direction:column}"),
+            Case("one column", ".cards{display:grid;grid-template-columns:1fr}"),
+            Case("a column of links", "nav{flex-direction:column}"),
         ],
     ),
     "stretched_image": (
@@ -214,8 +249,12 @@ CASES = {
         ],
     ),
     "broken_image": (
-        [Case("404", js="document.querySelector('.green img').src = '/gone.png'", says="HTTP 404")],
-        [Case("another picture", js="document.querySelector('.green img').src = '/dark.png'")],
+        [
+            Case("404", js="document.querySelector('.green img').src = '/gone.png'", says="HTTP 404"),
+        ],
+        [
+            Case("another picture", js="document.querySelector('.green img').src = '/dark.png'"),
+        ],
     ),
     "unseen_element": (
         [
@@ -313,53 +352,30 @@ CASES = {
     "label_centre": (
         [
             Case("at the top", ".cta{height:70px}", says="above its centre"),
-            Case("at one side", ".cta{width:300px;text-align:left}", says="left of"),
             Case("lopsided", ".cta{padding-right:60px}", says="left of"),
         ],
         [
             Case("padded", ".cta{padding:30px}"),
-            Case("asked for", ".cta{width:300px;text-align:left}", request="Put the label on the left"),
+            Case("asked for", ".cta{width:300px;text-align:left}"),
             Case(
                 "signs in the label",
                 js="document.querySelector('.cta').textContent = 'See the teas \\u2014\\u2014\\u2192'",
             ),
         ],
     ),
-    "row_alignment": (
-        [
-            Case("link", "nav a:last-child{margin-top:14px}", says="14 px lower"),
-            Case("card", ".black{position:relative;top:20px}"),
-            Case("part of a card", ".black .price{position:relative;top:14px}", says="14 px lower"),
-            Case("slipped", "nav a:last-child{transform:translateY(14px)}", says="14 px lower"),
-        ],
-        [
-            Case("featured card raised", ".black{transform:translateY(-12px)}"),
-            Case("one is larger", "nav a:last-child{font-size:18px}"),
-            Case("the same part of every card", ".price{margin-top:40px}"),
-        ],
-    ),
-    "left_behind": (
-        [Case("label above", js=add("<div>Email</div>", ".email", "beforebegin"), says="sat on .email")],
-        [Case("wider field", ".email{width:260px}")],
-    ),
     "cramped_text": (
         [
             Case("lines", ".tale{line-height:.6}", says="0.60"),
             Case("letters", ".tale{letter-spacing:-3px}", says="letter-spacing"),
-            Case("neighbours", "nav{gap:0}", says="run together"),
-            Case("edge", ".card{padding:0}", says="from the edge"),
-            Case(
-                "new panel",
-                ".promo{width:90px;border:1px solid}",
-                add("<p class=promo>Free delivery on every order</p>", ".story"),
-                says="from the edge",
-            ),
+            Case("font size", ".price{font-size:7px}", says="7.0 px"),
+            Case("scaled", ".tale{transform:scale(.4)}"),
         ],
         [
             Case(
                 "columns and a drop cap", ".tale{columns:2}.tale::first-letter{float:left;font-size:50px;line-height:1}"
             ),
             Case("tight headline", ".hero h1{width:200px;line-height:.95}"),
+            Case("small print", ".tale{font-size:11px}"),
         ],
     ),
     "gap": (
@@ -372,13 +388,6 @@ CASES = {
             Case("a little", ".story{margin-top:80px}"),
             Case("full-screen hero", ".hero{min-height:100vh;box-sizing:border-box}"),
         ],
-    ),
-    "vibration": (
-        [
-            Case("green on magenta", ".gift{background:#d000d0;color:#0f0}", says="vibrates"),
-            Case("red on blue", ".gift{background:#00f;color:#f00}", says="vibrates"),
-        ],
-        [Case("yellow on blue", ".gift{background:#00f;color:#ff0}")],
     ),
     "hierarchy": (
         [
@@ -399,21 +408,18 @@ CASES = {
             Case("late", VISIBLE, "setTimeout(() => missing(), 8000)", says="missing is not defined"),
             Case("rejection", VISIBLE, "Promise.reject(new Error('no stock'))", says="no stock"),
         ],
-        [Case("returns and awaits", js="if (!document.body) return;\nawait 0;" + REWORD)],
+        [
+            Case("returns and awaits", js="if (!document.body) return;\nawait 0;" + REWORD),
+        ],
     ),
     "failed_requests": (
         [
             Case("background", ".story{background:url(/gone.png)}", says="HTTP 404"),
             Case("fetch", VISIBLE, "fetch('/stock')"),
         ],
-        [Case("found", VISIBLE, "fetch('/dark.png')")],
-    ),
-    "garbled_text": (
         [
-            Case("no value", js="document.querySelector('.price').textContent = '$' + Number('x')", says="NaN"),
-            Case("markup", js="document.querySelector('h1').textContent = 'New <b>tea</b>'", says="</b>"),
+            Case("found", VISIBLE, "fetch('/dark.png')"),
         ],
-        [Case("signs", js="document.querySelector('h1').textContent = 'Tea & cake, < $5'")],
     ),
     "runaway": (
         [
@@ -439,7 +445,7 @@ CASES = {
                     "const h = document.querySelector('h1'); new MutationObserver(() => h.textContent == 'A' || "
                     "(h.textContent = 'A')).observe(h, {childList: true}); h.textContent = 'B'"
                 ),
-            )
+            ),
         ],
     ),
     "dropped_css": (
@@ -452,7 +458,7 @@ CASES = {
             Case(
                 "for other browsers",
                 ".price{font-weight:heavy;font-weight:700;-moz-appearance:none}::-moz-selection{color:red}",
-            )
+            ),
         ],
     ),
     "unmatched_selector": (
@@ -480,7 +486,11 @@ CASES = {
         ],
     ),
     "reverted": (
-        [Case("undone", js="document.querySelector('.stock').textContent = 'Few left'", says="applied, then reverted")],
+        [
+            Case(
+                "undone", js="document.querySelector('.stock').textContent = 'Few left'", says="applied, then reverted"
+            ),
+        ],
         [
             Case(
                 "entrance",
@@ -489,7 +499,7 @@ CASES = {
                     "h.removeAttribute('class'), 500);"
                 )
                 + REWORD,
-            )
+            ),
         ],
     ),
     "losing_rule": (
@@ -500,6 +510,7 @@ CASES = {
         [
             Case("wins somewhere", ".button{background:#9a3412}"),
             Case("own override", ".price{color:#111}.card .price{color:#900}"),
+            Case("a few pixels of margin", VISIBLE + "h1{margin-bottom:12px}"),
         ],
     ),
     "claims": (
@@ -524,7 +535,110 @@ CASES = {
                     {"selector": "h1", "text": "New tea"},
                     {"selector": ".lead", "visible": False},
                 ],
-            )
+            ),
+        ],
+    ),
+    "alignment": (
+        [
+            Case("link", "nav a:last-child{margin-top:14px}", says="14 px lower"),
+            Case("card", ".black{position:relative;top:20px}"),
+            Case("part of a card", ".black .price{position:relative;top:14px}", says="14 px lower"),
+            Case("slipped", "nav a:last-child{transform:translateY(14px)}", says="14 px lower"),
+            Case(
+                "one of a list",
+                ".green .price{margin-left:0}.story .faint{margin-left:20px}.faint{color:#555}",
+                says="out of line",
+            ),
+        ],
+        [
+            Case("featured card raised", ".black{transform:translateY(-12px)}"),
+            Case("one is larger", "nav a:last-child{font-size:18px}"),
+            Case("the same part of every card", ".price{margin-top:40px}"),
+            Case("a heading that is centred", ".story h3{text-align:center}"),
+            Case("an indented quotation", ".tale{margin-left:30px}"),
+        ],
+    ),
+    "content": (
+        [
+            Case("no value", js="document.querySelector('.price').textContent = '$' + Number('x')", says="NaN"),
+            Case("markup", js="document.querySelector('h1').textContent = 'New <b>tea</b>'", says="</b>"),
+            Case("placeholder", js=say("Hello, {{first_name}}"), says="{{first_name}}"),
+            Case("wrong encoding", js=say("Itâ€™s fresh"), says="UTF-8"),
+            Case("no glyph", "h1::after{content:'\\f023'}", says="U+F023"),
+            Case("no icon font", VISIBLE, add("<i class=fa-lock></i>", "h1"), says="icon is missing"),
+            Case("inserted twice", js=add("<p>Free delivery</p><p>Free delivery</p>", ".story"), says="shows twice"),
+            Case(
+                "two bullets",
+                ".perks li::before{content:'✓ '}",
+                add("<ul class=perks><li>Free delivery</li></ul>", ".story"),
+                says="two bullets",
+            ),
+        ],
+        [
+            Case("signs", js="document.querySelector('h1').textContent = 'Tea & cake, < $5'"),
+            Case("other languages", js=say("Thé à 5 €, CÂMBIO, 100% sûr, «Чай»")),
+            Case(
+                "one line in each card",
+                js="document.querySelectorAll('.price').forEach(el => el.append(' with free delivery'))",
+            ),
+        ],
+    ),
+    "clearance": (
+        [
+            Case("neighbours", "nav{gap:0}", says="touch"),
+            Case("edge", ".card{padding:0}", says="from the edge"),
+            Case(
+                "new panel",
+                ".promo{width:90px;border:1px solid}",
+                add("<p class=promo>Free delivery on every order</p>", ".story"),
+                says="from the edge",
+            ),
+            Case(
+                "buttons that touch",
+                "#order{width:300px}.gift{width:290px}.primary{width:110px;padding:10px 0!important}",
+                says="touch",
+            ),
+            Case(
+                "new at the edge of the screen",
+                js=add("<p>Free delivery on every order</p>", ".cards", "afterend"),
+                says="the screen",
+            ),
+            Case("a new background with no padding", ".tale{background:#fde68a}", says="from the edge"),
+        ],
+        [
+            Case(
+                "segments",
+                ".gift{margin-left:-4px;border-radius:0 6px 6px 0}#order .primary{border-radius:6px 0 0 6px}",
+            ),
+            Case("a price and its unit", js=add("<small>/tin</small>", ".price")),
+        ],
+    ),
+    "sizes": (
+        [
+            Case("one picture", ".black img{height:140px;object-fit:cover}", says="had the height"),
+            Case("words that break", ".story{width:50px;overflow-wrap:anywhere}", says="middle of a word"),
+        ],
+        [
+            Case("one button outweighs the other", "#order .primary{padding:16px 30px}"),
+            Case("every picture", ".card img{height:140px;object-fit:cover}"),
+        ],
+    ),
+    "reach": (
+        [
+            Case(
+                "a class that was taken",
+                ".price{font-size:11px}",
+                add("<span class=price>Prices include tax</span>", ".story"),
+                says="uses that class too",
+            ),
+            Case("classes overwritten", js="document.querySelector('.gift').className = 'bold'", says="default look"),
+        ],
+        [
+            Case(
+                "one more of the page's buttons",
+                ".button{border-radius:20px}",
+                add(" <button class='button gift'>Subscribe</button>", ".gift", "afterend"),
+            ),
         ],
     ),
 }

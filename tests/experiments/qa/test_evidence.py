@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -34,7 +35,7 @@ def test_a_change_is_listed_once_and_pictured_at_each_viewport():
     assert prompt.text.count("color: #000 to #fff") == 1
     assert "Iteration: 2" in prompt.text
     assert "CUT" not in prompt.text
-    assert [picture.caption.split(",")[0] for picture in prompt.pictures[1:]] == [f"Screen {v}" for v in VIEWPORTS]
+    assert [picture.caption.split(",")[0] for picture in prompt.pictures] == [f"Screen {v}" for v in VIEWPORTS]
 
 
 def test_a_change_at_the_foot_of_a_long_page_is_shown_at_full_size():
@@ -43,15 +44,42 @@ def test_a_change_at_the_foot_of_a_long_page_is_shown_at_full_size():
     page.paste("red", (20, 19_950, 140, 19_990))
     after.screenshot = images.encode(page)
     prompt = prompt_for([change("375x812", Box(20, 19_950, 120, 40))], ["375x812"], 20_000, after=[after])
-    pair = images.decode(prompt.pictures[1].data)
+    pair = images.decode(prompt.pictures[0].data)
     assert (120 * 40, (255, 0, 0)) in pair.crop((0, pair.height // 2, pair.width, pair.height)).getcolors()
 
 
 def test_a_small_change_is_pictured_before_the_page_that_it_padded():
     padded = [change(viewport, Box(0, 0, 375, 1500), "body") for viewport in VIEWPORTS]
     added = [change(viewport, Box(0, 700, 375, 56), ".bar", kind="added") for viewport in VIEWPORTS]
-    captions = [picture.caption for picture in prompt_for(padded + added).pictures[1:4]]
+    captions = [picture.caption for picture in prompt_for(padded + added).pictures if "whole" not in picture.caption][
+        :3
+    ]
     assert captions == [f"Screen {viewport}, original above, variation below:" for viewport in VIEWPORTS]
+
+
+def test_both_halves_of_a_crop_show_the_same_place():
+    def marked(neighbour_y, own_x):
+        shown = fakes.view(height=900)
+        page = images.decode(shown.screenshot)
+        page.paste("blue", (20, neighbour_y, 60, neighbour_y + 10))
+        page.paste("red", (own_x, neighbour_y + 30, own_x + 40, neighbour_y + 40))
+        shown.screenshot = images.encode(page)
+        return shown
+
+    nudged = change("375x812", Box(50, 530, 40, 10)).model_copy(update={"before": Box(20, 330, 40, 10), "pushed": 200})
+    inspection = Inspection(views=[marked(500, 50)], changes=[nudged])
+    (picture,) = judge.prepare("Nudge it", 1, [marked(300, 20)], inspection, Verdict())[0].pictures
+    pair = np.asarray(images.decode(picture.data))
+    halves = pair[: len(pair) // 2], pair[(len(pair) + images.GUTTER) // 2 :]
+    blue, red = ([np.argwhere((half == rgb).all(axis=2))[0] for half in halves] for rgb in ((0, 0, 255), (255, 0, 0)))
+    assert list(blue[1] - blue[0]) == [0, 0]
+    assert list(red[1] - red[0]) == [0, 30]
+
+
+def test_a_container_is_pictured_once_with_what_changed_in_it():
+    inside = [change("375x812", Box(20, y, 100, 20), f"#row{y}") for y in (120, 400, 780)]
+    prompt = prompt_for([*inside, change("375x812", Box(0, 100, 375, 720), ".card")], ["375x812"])
+    assert [picture.caption for picture in prompt.pictures] == ["Screen 375x812, original left, variation right:"]
 
 
 def test_every_cut_is_stated():
@@ -63,10 +91,10 @@ def test_every_cut_is_stated():
 
 
 def test_what_differs_between_viewports_is_given_without_the_rest():
-    words = '.buy ("Buy it now"): font-size 16px to {}px'
+    words = 'The "Buy it now" button (.buy): font-size 16px to {}px'
     changes = [change(viewport, Box(0, 0, 9, 9), description=words.format(viewport[:2])) for viewport in VIEWPORTS[:2]]
     assert (
-        '- style .buy ("Buy it now"): font-size 16px to 37px [375x812] | …16px to 76px [768x1024]'
+        '- style: The "Buy it now" button (.buy): font-size 16px to 37px [375x812] | …16px to 76px [768x1024]'
         in prompt_for(changes).text
     )
 
@@ -99,4 +127,4 @@ CHANGES = st.builds(
 def test_any_call_keeps_within_its_tokens(changes, request):
     prompt = prompt_for(changes, request=request)
     assert prompt.tokens + judge.SCHEMA_TOKENS <= judge.INPUT_TOKENS
-    assert len(prompt.pictures) >= 2
+    assert prompt.pictures

@@ -11,7 +11,7 @@ def find(scene: Scene) -> Findings:
     later = scene[Afterlife]
     if node := scene.page.node(later.doubled):
         advice = "Platforms run code again when a page changes; return early if the element is already there."
-        yield Remark("doubles", node, f"{name(node)} doubles when the code runs again. {advice}")
+        yield Remark("doubles", node, f"{name(node)} would double if the code ran again. {advice}", is_advice=True)
     if later.survivor and (node := scene.page.node(later.survivor.node)):
         yield Remark("persists", node, f"{name(node)} stays after client-side navigation to {later.survivor.route}.")
     if later.vanished_at_ms is not None:

@@ -40,6 +40,7 @@ class Remark:
     selector: str = ""
     weight: float = 0  # heavier notes are listed first
     everywhere: bool = False
+    is_advice: bool = False  # a tip, which holds up no PASS and does not go to the judge
 
 
 Findings = Iterator[Fault | Remark]

@@ -1,121 +1,151 @@
-"""Text that its box cuts off, with no ellipsis or other sign that there is more."""
+"""A text, control or icon that its box, a `clip-path` or the page's edge cuts off, with no way to see the rest."""
 
 import re
 
 from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.checks.shared.advice import fitting
 from visionqa.engine.findings import DefectType
-from visionqa.engine.measure.legibility import CAROUSEL, LEAST_VISIBLE
+from visionqa.engine.measure.cuts import Cut, bounds, cut_of
+from visionqa.engine.measure.legibility import is_exempt, is_moving
+from visionqa.engine.measure.reach import OFFSET, asks
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.measure.selectors import name, selector
-from visionqa.engine.measure.snapshot import Node, Word
+from visionqa.engine.measure.selectors import selector
+from visionqa.engine.measure.snapshot import Node
+from visionqa.engine.measure.things import SIDES, Thing, is_card, things
 
-ASKS_FOR_LESS = re.compile(r"\b(only|hide|remove|drop|collapse|fewer)\b", re.I)
-ASKS_FOR_SLIDES = re.compile(r"carousel|slider|slideshow", re.I)
-SHOW_MORE = re.compile(r"more|expand|continue|\b(read|show|see|view)\b|mehr|weiter|plus|suite|más", re.I)
+CAROUSEL = re.compile(r"carousel|slide|swiper|slick|marquee|ticker|splide|glide|track", re.I)  # libraries' classes
+PARKED_PX = 800
 
 
-@check(DefectType.TEXT_UNREADABLE, order=540, needs=[], symptom_of=["scroll_lock"])
+@check(DefectType.TEXT_UNREADABLE, DefectType.LAYOUT_BROKEN, order=540, needs=[], symptom_of=["scroll_lock"])
 def find(scene: Scene) -> Findings:
-    for node in scene.page.nodes:
-        if not (node.words and node.drawn and node.clipper >= 0) or scene.is_noise(node):
+    found = [thing for node in scene.page.nodes for thing in things(node).values() if _is_content(scene, thing)]
+    told = set()  # a text speaks for the pictures and boxes that are cut off with it
+    for thing in sorted(found, key=lambda thing: thing.kind != "text"):
+        cut = cut_of(thing)
+        if cut is None or scene.is_noise(thing.node) or not _is_new(scene, thing, cut):
             continue
-        cut, box = _cut_words(node), scene.page.nodes[node.clipper]
-        noticed = _is_partly_shown(node, box) or _is_lost_button(scene, node, box) or _was_scrolled_to(scene, node, box)
-        if not (cut and noticed) or _is_deliberate(scene, node, box):
-            continue
-        twin = scene.twins.get(node)
-        if twin and twin.words and twin.drawn and _cut_words(twin):
-            continue
-        word = cut[0]
-        sideways = _is_cut_sideways(node, word)
-        needed = (
-            max(word.box.right - node.clip.right, node.clip.x - word.box.x)
-            if sideways
-            else cut[-1].box.bottom - node.clip.bottom
-        )
-        change = "width: auto; white-space: normal" if sideways else "height: auto; max-height: none"
-        description = (
-            f"{name(node)} is cut off by {selector(box)}: {word.box.share_inside(node.clip):.0%} of "
-            f'"{word.text}" shows, '
-            f"and at least {LEAST_VISIBLE:.0%} of each word must."
-        )
-        fix = f"Give the text {max(needed, 1):.0f} px more room, as with {selector(box)} {{ {change} }}"
-        yield Fault(node, description, fix, scene.cause(node), box=box.box, weight=len(cut))
+        if cut.by is None:
+            if not _is_put_away(scene, thing.node, cut):
+                yield _off_the_page(scene, thing, cut)
+        elif not (_is_shortened(scene, thing, cut, cut.by) or _can_be_reached(scene, thing, cut, cut.by)):
+            if thing.kind == "text":
+                told.add(cut.by)
+            if thing.kind == "text" or cut.by not in told:
+                yield _cut_off(scene, thing, cut, cut.by)
 
 
-def _cut_words(node: Node) -> list[Word]:
-    # A field's text is one long "word", of which a few letters matter.
-    least = 0.95 if node.carrier else LEAST_VISIBLE
-    return [word for word in node.words if word.box.share_inside(node.clip) < least and word.box.area]
+def _is_content(scene: Scene, thing: Thing) -> bool:
+    """Cards and decorations are cropped by design, and a field scrolls what is typed in it."""
+    node = thing.node
+    if thing.kind == "text":
+        is_typed = node.is_field and (node.carrier == "value" or node.tag != "input")
+        return not (is_typed or is_exempt(node))
+    if scene.before is None or node.tilted or node.pseudo.get(thing.part, {}).get("content") == '""':
+        return False
+    if thing.kind == "box":
+        return not is_card(node) and bool(node.control or thing.is_ornament or (node.text and node.block is node))
+    return thing.kind == "icon" or (node.tag == "img" and not node.positioned)
 
 
-def _is_cut_sideways(node: Node, word: Word) -> bool:
-    return word.box.right > node.clip.right + 1 or word.box.x < node.clip.x - 1
+def _is_new(scene: Scene, thing: Thing, cut: Cut) -> bool:
+    if scene.before is None and (cut.by is None or cut.is_shape):
+        return False
+    twin = scene.twins.get(thing.node)
+    old = things(twin).get(thing.part) if twin else None
+    if old and (was := cut_of(old)) and (was.share < 0.5 or not cut.is_whole):
+        return False
+    block = thing.node.block
+    is_the_rest = block is not thing.node and any(part.seen_words for part in block.subtree())
+    # What is new and wholly out of sight is `unseen_element`'s.
+    return not cut.is_whole or is_the_rest or scene.former(thing) is not None
 
 
-def _is_partly_shown(node: Node, box: Node) -> bool:
-    """Text that is wholly out of view is a removal, unless it is the rest of a text that can be seen."""
-    if node.seen_words:
-        return True
-    return (
-        node.block is not node
-        and node.block.seen
-        and box.box.height > 4
-        and any(part.seen_words for part in node.block.subtree())
-    )
-
-
-def _is_lost_button(scene: Scene, node: Node, box: Node) -> bool:
-    button = next((above for above in node.lineage() if above.control and above.framed), None)
-    return bool(button and scene.twin(node) and box.extent and not ASKS_FOR_LESS.search(scene.treatment.request))
-
-
-def _was_scrolled_to(scene: Scene, node: Node, box: Node) -> bool:
-    """Whether the box that cuts it off could be scrolled in the control."""
-    twin, old_box = scene.twin(node), scene.twin(box)
-    scrolled = twin and old_box and twin.scroller == old_box.index
-    return bool(scrolled and box.extent and not ASKS_FOR_LESS.search(scene.treatment.request))
-
-
-def _is_deliberate(scene: Scene, node: Node, box: Node) -> bool:
-    if (
-        node.carrier in ("::before", "::after")
-        or (node.carrier == "value" and not node.control)
-        or node.tag in ("textarea", "select")
-    ):
-        return True
-    if node.carrier == "value" and node.style["white-space"] != "pre":
-        return True  # typed text scrolls
+def _is_shortened(scene: Scene, thing: Thing, cut: Cut, box: Node) -> bool:
+    """Whether the cut is a design: a crop, a box that is shut, or text that shows that there is more."""
+    node = thing.node
     between = [above for above in node.lineage() if box.contains(above)]
-    is_flex = node.block.style["display"].endswith(("flex", "grid"))  # where `text-overflow` draws nothing
-    ellipsis = (
-        node.block.style.get("text-overflow") == "ellipsis"
-        and not is_flex
-        and all(word.box.y >= node.clip.y - 3 and word.box.bottom <= node.clip.bottom + 3 for word in node.words)
+    if (thing.kind == "picture" and not cut.is_whole) or not (box.seen and box.extent) or _is_drawn_twice(thing, cut):
+        return True
+    if scene.before and any(above.control and above.framed and not is_card(above) for above in node.lineage()):
+        return False  # a button says what it does in full
+    is_on_a_line = min(cut.piece.room_in(node.clip)[1::2]) > -3 and not node.block.style["display"].endswith(
+        ("flex", "grid")
     )
-    clamped = any(above.style.get("-webkit-line-clamp", "none") != "none" for above in between)
-    fading = any(
-        above.style["mask-image"] != "none" or "gradient" in above.pseudo.get("::after", {}).get("background-image", "")
+    return (is_on_a_line and node.block.style.get("text-overflow") == "ellipsis") or any(
+        above.style.get("-webkit-line-clamp", "none") != "none"
+        or above.style["mask-image"] != "none"
+        or "gradient" in above.pseudo.get("::after", {}).get("background-image", "")
         for above in between
     )
-    return ellipsis or clamped or fading or _slides(scene, node, between) or _has_toggle(scene, box)
 
 
-def _slides(scene: Scene, node: Node, between: list[Node]) -> bool:
-    """Whether the rest comes into view, as in a carousel or ticker. `between` leads up to the box that cuts it."""
-    *inside, box = between
-    if any(above.style["animation-name"] != "none" for above in inside):
+def _is_drawn_twice(thing: Thing, cut: Cut) -> bool:
+    """Two-tone headings, ratings and progress bars lay a part of one copy over another."""
+    node = thing.node
+    near = [*node.lineage()][:3]
+    if node.text and any(node.text in style.get("content", "") for one in near for style in one.pseudo.values()):
         return True
-    # A slide that is too low for its own text is no carousel's doing.
-    if not (_is_cut_sideways(node, _cut_words(node)[0]) or not node.seen_words):
-        return False
-    named = any(CAROUSEL.search(" ".join(above.classes)) for above in (*inside, box))
-    return named or bool(inside and ASKS_FOR_SLIDES.search(scene.treatment.request))
-
-
-def _has_toggle(scene: Scene, box: Node) -> bool:
-    siblings = box.parent.children if box.parent else []
-    near = [part for sibling in siblings if 0 <= sibling.index - box.end < 3 for part in sibling.subtree()[:5]]
+    copies = [other for part in near[-1].subtree()[:100] if part.text == node.text for other in things(part).values()]
     return any(
-        part.control and part.seen and scene.twin(part) is None and SHOW_MORE.search(part.wording()) for part in near
+        one.node is not node and one.kind == thing.kind and cut.piece.share_inside(one.box) > 0.5 for one in copies
     )
+
+
+def _can_be_reached(scene: Scene, thing: Thing, cut: Cut, box: Node) -> bool:
+    """It slides into view, or the fold opens: by a new control next to it, by a click on it, or under the pointer."""
+    between = [above for above in thing.node.lineage() if box.contains(above)]
+    may_slide = cut.is_whole or min(cut.piece.room_in(box.box)[::2]) < -1
+    if is_moving(between[:-1]) or (may_slide and any(CAROUSEL.search(" ".join(one.classes)) for one in between)):
+        return True
+    opening = [rule for rule in scene.applied.rules if {"max-height", "height", "overflow-y"} & set(rule.properties)]
+    if box.own_handler or any(rule.awaits_user and box.index in rule.in_a_state for rule in opening):
+        return True
+    return not box.control and any(
+        (part.control or part.tag == "label")
+        and part.seen
+        and not (scene.twin(part) or part.is_related(thing.node))
+        and (part.index >= box.end or part.positioned or bool(scene.before and part.handler))
+        and part.box.distance(box.box) < 2 * part.box.height
+        for part in [*box.lineage()][:3][-1].subtree()
+    )
+
+
+def _is_put_away(scene: Scene, node: Node, cut: Cut) -> bool:
+    """A drawer, a skip link and what lies at `left: -999px` are meant to be out of sight, and count as removals."""
+    if is_moving(above for above in node.lineage() if above.box.width > node.page.screen.width):
+        return True
+    parked = [above for above in node.lineage() if above.positioned and not above.seen and asks(scene, [above], OFFSET)]
+    waiting = {index for rule in scene.applied.rules for index in rule.in_a_state}
+    comes_back = any(scene.applied.interactive or one.layer >= 0 or one.index in waiting for one in parked)
+    is_far = cut.piece.distance(node.page.area) > PARKED_PX
+    return cut.is_whole and (comes_back or is_far or scene.cause(node) is None)
+
+
+def _weight(thing: Thing, cut: Cut) -> float:
+    """A control speaks for the rest, and then a text."""
+    return 4 * any(above.control for above in thing.node.lineage()) + 2 * (thing.kind == "text") + (not cut.is_whole)
+
+
+def _off_the_page(scene: Scene, thing: Thing, cut: Cut) -> Fault:
+    depth, edge = min(zip(cut.piece.room_in(bounds(thing.node)), SIDES, strict=True))
+    cause = scene.cause(thing.node)
+    mover = cause.node if cause else thing.node
+    fix = fitting(mover)
+    if edge in ("top", "bottom"):
+        fix = f"Move {selector(mover)} {-depth:.0f} px back, or give it `max-height: 100vh; overflow-y: auto`."
+    description = f"{thing} lies {-depth:.0f} px past the {edge} edge, where no one can scroll."
+    return Fault(thing.node, description, fix, cause, weight=_weight(thing, cut), type=DefectType.LAYOUT_BROKEN)
+
+
+def _cut_off(scene: Scene, thing: Thing, cut: Cut, by: Node) -> Fault:
+    node, box = thing.node, selector(by)
+    what = next((f'"{word.text}"' for word in node.words if word.box == cut.piece), "it")
+    is_sideways = min(cut.piece.room_in(thing.clipped_as.clip)[::2]) < -1
+    change = "width: auto; white-space: normal" if is_sideways else "height: auto; max-height: none"
+    fix, cause = f"Give it more room, as with {box} {{ {change} }}", scene.cause(node)
+    if cut.is_shape:
+        fix, box = f"Give {box} enough padding to keep it inside the shape.", f"the `clip-path` of {box}"
+    description = f"{thing} is cut off by {box}: {cut.share:.0%} of {what} shows, and all of it should."
+    kind = None if thing.kind == "text" else DefectType.LAYOUT_BROKEN
+    return Fault(node, description, fix, cause, box=by.box, weight=_weight(thing, cut), type=kind)

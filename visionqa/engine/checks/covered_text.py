@@ -30,7 +30,7 @@ def find(scene: Scene) -> Findings:
             yield notice
             continue
         if node.made and node not in scene.twins and _is_wholly_hidden(scene, node):
-            description = f"The new {name(node)} cannot be seen: all of it lies behind {selector(over)}."
+            description = f"{name(node)} is new, and cannot be seen: all of it lies behind {selector(over)}."
             fix = f"Put it in the flow, or give it a `z-index` above that of {selector(over)}."
             yield Fault(node, description, fix, scene.cause(node), type=DefectType.ELEMENT_MISSING)
             continue

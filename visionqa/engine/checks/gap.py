@@ -1,13 +1,14 @@
-"""A large empty space that was not there before."""
+"""A large empty space, a hole in a row or an emptied box that was not there before."""
 
 from collections.abc import Iterator
 
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
-from visionqa.engine.measure.scene import Scene
+from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node
+from visionqa.engine.measure.things import ICON_PX, is_card, solid
 
 MOST_GROWTH = 0.35  # of the screen's height
 
@@ -15,9 +16,11 @@ MOST_GROWTH = 0.35  # of the screen's height
 @check(DefectType.SPACING_ISSUE, order=750, symptom_of=["collapse"])
 def find(scene: Scene) -> Findings:
     allowed = scene.page.screen.height * MOST_GROWTH
+    holes = list(_holes(scene))
+    yield from holes
     for parent in scene.nodes:
         for above, below, gap in _gaps(parent):
-            if gap.height <= allowed:
+            if gap.height <= allowed or any(hole.box and hole.box.intersection(gap).area for hole in holes):
                 continue
             staged = sum(_staged_height(node, gap) for node in (above, below) if node)
             before = _former_gap(scene, parent, above, below)
@@ -33,7 +36,26 @@ def find(scene: Scene) -> Findings:
                 )
                 if not culprit.seen:
                     fix = f"Take it out of the layout: {selector(culprit)} {{ display: none }}"
-                yield Fault(culprit, description, fix, scene.cause(culprit), box=gap, weight=gap.height)
+                yield Fault(culprit, description, fix, _cause(scene, culprit), box=gap, weight=gap.height)
+
+
+def _holes(scene: Scene) -> Iterator[Fault]:
+    for node in scene.page.nodes:
+        twin = scene.twin(node)
+        if not (twin and twin.extent and node.style and node.parent and node.parent.extent) or node.extent:
+            continue
+        frame = solid(node)
+        is_hole = not node.seen and is_card(node) and node.box.share_inside(node.reach) > 0.9 and not node.positioned
+        is_empty = not any(part.pseudo or (part.seen and part is not node) for part in node.subtree())
+        is_shell = (
+            frame and node.seen and is_empty and twin.wording() and node.box.height > ICON_PX / 2 and scene.shows(frame)
+        )
+        comes_back = scene.applied.interactive or any(node.index in rule.in_a_state for rule in scene.applied.rules)
+        if (is_hole or is_shell) and not (comes_back or node.seen_on_scroll or scene.is_noise(node)):
+            size = f"{node.box.width:.0f}x{node.box.height:.0f} px"
+            description = f"{name(twin)} has left an empty {'hole' if is_hole else 'box'} of {size}."
+            fix = f"Take it out of the layout: {selector(node)} {{ display: none }}"
+            yield Fault(node, description, fix, _cause(scene, node), box=node.box)
 
 
 def _gaps(parent: Node) -> Iterator[tuple[Node | None, Node, Box]]:
@@ -98,3 +120,9 @@ def _culprit(scene: Scene, parent: Node, above: Node | None, below: Node, gap: B
         if spaced or (empty and (node not in scene.twins or (scene.twin(node) and not node.seen))):
             return node
     return None
+
+
+def _cause(scene: Scene, node: Node) -> Cause | None:
+    """What is hidden has no style that differs, so its rule has to speak for it."""
+    rule = next(reversed(scene.rules(node)), None)
+    return Cause(rule.selector, node, rule) if rule else scene.cause(node)

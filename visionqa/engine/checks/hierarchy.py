@@ -14,7 +14,7 @@ GREY_CHROMA = 0.15
 LOOK_AHEAD = 12
 
 
-@check(DefectType.HIERARCHY_BROKEN, order=770, symptom_of=["tiny_text"])
+@check(DefectType.HIERARCHY_BROKEN, order=770, symptom_of=["cramped_text"])
 def find(scene: Scene) -> Findings:
     for heading in filter(_is_heading, scene.nodes):
         pair = _weakness(heading)
@@ -22,7 +22,7 @@ def find(scene: Scene) -> Findings:
             continue
         title, body = pair
         description = (
-            f"The heading {name(heading)} ({_look(title)}) is weaker than its body text {name(body)} ({_look(body)}); "
+            f"{name(heading)} ({_look(title)}) is weaker than {name(body)} under it ({_look(body)}); "
             "it must be larger or bolder."
         )
         fix = f"Use {selector(heading)} {{ font-size: {body.font_size * 1.25:.0f}px; font-weight: 700 }}"

@@ -1,6 +1,4 @@
-"""A label that is not in the middle of its button or badge."""
-
-import re
+"""A label or icon that is not in the middle of its button or badge."""
 
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
@@ -8,13 +6,12 @@ from visionqa.engine.geometry import Box
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node
+from visionqa.engine.measure.things import NOTICEABLE_PX, solid, things
 
-MOST_PX = 6
 MOST_SHARE = 0.15
 MOST_SHARE_ACROSS = 0.25  # of the height too: a wide button does not hide a lopsided label
 TALLEST_PX = 160
 LONGEST_LABEL = 60
-ASKS_FOR_A_SIDE = re.compile(r"\b(left|right|flush|align|list|menu|accordion|rows?\b)", re.I)
 
 
 @check(DefectType.TEXT_MISALIGNED, order=710, symptom_of=["spill", "clipped_text"])
@@ -36,14 +33,15 @@ def find(scene: Scene) -> Findings:
 
 def _belongs_in_the_middle(scene: Scene, node: Node, before: tuple[float, float] | None) -> bool:
     """Labels at one side are common, so only a button counts that was centred, or is new and says that it is."""
-    has_ornament = any(part.pseudo or (part is not node and part.positioned) for part in node.subtree())
-    if not node.control or has_ornament:
+    has_ornament = any((part.pseudo and part.text) or (part is not node and part.positioned) for part in node.subtree())
+    is_disc = node.box.width < 1.2 * node.box.height
+    if not (node.control or is_disc) or has_ornament:
         return False
     twin, centred = scene.twin(node), node.style["text-align"] == "center"
     if twin is None or before is None:
         return centred and not node.children and not node.style["display"].endswith(("flex", "grid"))
-    realigned = scene.sets(node, "text-align", "justify-content") or not centred
-    return twin.framed and abs(before[0]) <= 2 and not (realigned and ASKS_FOR_A_SIDE.search(scene.treatment.request))
+    realigned = scene.sets(node, "text-align", "justify-content")
+    return twin.framed and abs(before[0]) <= 2 and not realigned
 
 
 def _offset(node: Node, *, needs_frame: bool = True) -> tuple[float, float] | None:
@@ -63,19 +61,17 @@ def _offset(node: Node, *, needs_frame: bool = True) -> tuple[float, float] | No
     ):
         return None
     parts = [part for part in node.subtree() if part.drawn and not (part is not node and part.positioned)]
-    words = [word.box for part in parts for word in part.seen_words]
-    if (
-        not words
-        or sum(len(part.text) for part in parts if part.seen_words) > LONGEST_LABEL
-        or any(part.control for part in parts[1:])
-    ):
-        return None
-    extras = [
-        part.box
-        for part in parts[1:]
-        if part.box.area and (part.is_picture or part.framed or (part.pseudo and not part.seen_words))
+    ink = [
+        one.box
+        for part in parts
+        for one in things(part).values()
+        if one is not solid(node) and not (one.is_ornament and one.anchor is part)
     ]
-    label = Box.around(words + extras)
+    letters = sum(len(part.text) for part in parts if part.seen_words)
+    is_badge = letters or (node.box.width < 2 * node.box.height and len(ink) == 1)
+    if not (ink and is_badge) or letters > LONGEST_LABEL or any(part.control for part in parts[1:]):
+        return None
+    label = Box.around(ink)
     # Signs take up room in the line, but how high they sit says nothing about the label.
     line = Box.around([label, *(sign for part in parts for sign in part.signs)])
     if label.share_inside(node.box) < 0.95 or (
@@ -86,7 +82,7 @@ def _offset(node: Node, *, needs_frame: bool = True) -> tuple[float, float] | No
 
 
 def _allowed(node: Node, *, down: bool) -> float:
-    return max(MOST_PX, node.box.height * (MOST_SHARE if down else MOST_SHARE_ACROSS))
+    return max(NOTICEABLE_PX, node.box.height * (MOST_SHARE if down else MOST_SHARE_ACROSS))
 
 
 def _fault(scene: Scene, node: Node, offset: float, *, down: bool) -> Fault:

@@ -2,16 +2,19 @@
 
 import re
 
-from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
-from visionqa.engine.measure.artifacts import ControlView, Run
+from visionqa.engine.measure.artifacts import ControlView, Lost, Run
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name
-from visionqa.engine.measure.snapshot import shorten
+from visionqa.engine.measure.snapshot import pixels, shorten
 
 MOST_QUOTED = 3
 BOX_MODEL = re.compile(r"margin|padding|(min-|max-)?(width|height)")
+# These show only in where things lie.
+PLACING = re.compile(r"margin|padding|.*(width|height|gap|spacing|align)$|flex|align|justify|box-sizing|display|float")
+FEW_PX = 12
 
 
 @check(DefectType.GOAL_INCOMPLETE, order=220, needs=[ControlView, Run], explains_no_change=True)
@@ -28,6 +31,9 @@ def find(scene: Scene) -> Findings:
             f"The rule `{rule.selector}` loses on specificity to {rule.winner or 'a rule of the page'} on "
             f"{name(node)}: {stays}."
         )
+        if all(map(_is_slight, rule.lost)) and scene.remember(list_changes):
+            yield Remark("outranked", node, description, everywhere=True)
+            continue
         css = "; ".join(f"{one.property}: {one.wanted} !important" for one in lost)
         fix = f"Outrank it, with a more specific selector or with {rule.selector} {{ {css} }}"
         yield Fault(
@@ -39,3 +45,13 @@ def find(scene: Scene) -> Findings:
             everywhere=all(BOX_MODEL.match(one.property) for one in rule.lost),
             breaks=not scene.remember(list_changes),
         )
+
+
+def _is_slight(lost: Lost) -> bool:
+    is_placing = PLACING.match(lost.property) and not lost.property.startswith(("border", "text"))
+    return (
+        bool(is_placing)
+        and max(lost.moves_px, abs(pixels(lost.wanted) - pixels(lost.actual)) * lost.property.startswith("margin"))
+        <= FEW_PX
+        and "none" not in (lost.wanted, lost.actual)
+    )

@@ -1,4 +1,4 @@
-"""Words printed over other words, and buttons or cards over their like."""
+"""Things that lie over each other, where the control keeps them apart."""
 
 from collections.abc import Iterator
 
@@ -9,168 +9,143 @@ from visionqa.engine.geometry import Box, BoxIndex
 from visionqa.engine.measure import colour
 from visionqa.engine.measure.legibility import is_exempt
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.measure.selectors import name, selector
+from visionqa.engine.measure.selectors import selector
 from visionqa.engine.measure.snapshot import Node, pixels
+from visionqa.engine.measure.things import NOTICEABLE_PX, Thing, is_card, is_placed, solid
 
-MOST_SHARE = 0.2  # of the smaller glyph's height
+MOST_SHARE = 0.2  # of the smaller letter's height
 MOST_SHARE_WITHOUT_A_CONTROL = 0.5
-LEAST_WIDTH_PX = 3
-MOST_BUTTON_PX = 6
-MOST_CARD_PX = 12
-CARD_PX = 80
-LARGEST_ICON_PX = 32
 FAINT = 0.25  # a watermark behind a heading is meant to be there
 
 
 @check(DefectType.LAYOUT_BROKEN, order=650, needs=[], symptom_of=["cramped_text"])
 def find(scene: Scene) -> Findings:
     limit = MOST_SHARE if scene.before else MOST_SHARE_WITHOUT_A_CONTROL
-    for first, second, shared in _collisions(scene.nodes if scene.before else scene.texts, limit):
-        old = [twin for node in (first, second) if (twin := scene.twin(node))]
-        if len(old) == 2 and any(_collisions(old, limit / 2)):
-            continue
-        if not any(belongs_to_dialog(scene, node) or _is_hidden_by_design(scene, node) for node in (first, second)):
-            measured = (
-                f"their letters overlap by {shared.height:.0f} px, and at most {limit:.0%} of a letter's height may"
-            )
-            yield _fault(scene, first, second, shared, measured)
-    if scene.before:
-        yield from _boxes(scene)
-        yield from _words_on_boxes(scene)
-
-
-def _collisions(texts: list[Node], limit: float) -> Iterator[tuple[Node, Node, Box]]:
-    words = [
-        (box.intersection(node.window), node)
-        for node in texts
-        if not node.carrier.startswith(("::b", "::a"))
-        and node.opacity * max(colour.alpha(node.ink), node.blended) > FAINT
-        for box in _marks(node)
+    things = [
+        thing for thing in scene.things if (scene.before or thing.part == thing.kind == "text") and _counts(thing)
     ]
-    index, found = BoxIndex(entry for entry in words if entry[0].area), set()
-    for box, node in words:
+    for first, second, shared in _meetings(things, limit):
+        olds = [old for thing in (first, second) if (old := scene.former(thing)) and _counts(old)]
+        if any(was.area > shared.area / 2 or not first.is_solid for _, _, was in _meetings(olds, limit / 2)):
+            continue
+        harms = _is_struck(scene, first, second) if first.is_solid else _is_garbled(scene, first, second)
+        hidden = any(belongs_to_dialog(scene, one.node) or _is_covered(scene, one) for one in (first, second))
+        if harms and not hidden and scene.shows(first) and scene.shows(second):
+            yield _fault(scene, first, second, shared)
+
+
+def _counts(thing: Thing) -> bool:
+    node = thing.node
+    if thing.is_solid:
+        return node.style["display"] != "inline" or node.control or node.is_picture
+    style = node.pseudo.get(thing.part)
+    if style and style.get("content") != '""':
+        is_watermark = pixels(style["font-size"]) > 2 * pixels(node.style["font-size"])
+        return not is_watermark and float(style["opacity"]) * colour.alpha(style["color"]) > FAINT
+    return node.opacity * max(colour.alpha(node.ink), node.blended) > FAINT and not is_exempt(node)
+
+
+def _meetings(things: list[Thing], limit: float) -> Iterator[tuple[Thing, Thing, Box]]:
+    """Each pair once, with a solid first if it has one."""
+    rank = {thing: (not thing.is_solid, number) for number, thing in enumerate(things)}
+    pieces = [
+        (box, thing) for thing in things for piece in thing.pieces if (box := piece.intersection(thing.shown)).area
+    ]
+    index, found = BoxIndex(pieces), set()
+    for box, thing in pieces:
         for other_box, other in index.touching(box):
-            if other.index <= node.index or (node, other) in found or not _can_collide(node, other):
+            if rank[other] <= rank[thing] or (thing, other) in found or not _can_meet(thing, other):
                 continue
             shared = box.intersection(other_box)
-            if shared.width >= LEAST_WIDTH_PX and shared.height >= max(2, min(box.height, other_box.height) * limit):
-                found.add((node, other))
-                yield node, other, shared
+            least = NOTICEABLE_PX if thing.is_solid else max(2, min(box.height, other_box.height) * limit)
+            if shared.height > least and shared.width > min(least, NOTICEABLE_PX if thing.is_solid else 3):
+                found.add((thing, other))
+                yield thing, other, shared
 
 
-def _marks(node: Node) -> list[Box]:
-    """Its words, or the middle of a small icon."""
-    size = (
-        pixels(node.style["font-size"]) if node.is_glyph else min(node.box.width, node.box.height) * (node.tag == "svg")
-    )
-    if node.drawn and 0 < size <= LARGEST_ICON_PX:
-        return [Box(*node.box.centre, 0, 0).grown(size * 0.35)]
-    return [word.box for word in node.seen_words]
-
-
-def _can_collide(first: Node, second: Node) -> bool:
-    """Lines of one block are the business of `cramped_text`, and fixed things scroll past the rest."""
-    if max(len(first.text), len(second.text)) < 4 and not (first.seen_words and second.seen_words):
-        return False  # icons are stacked, and carry counts, on purpose
-    if first.text == second.text and any(node.style["clip-path"] != "none" for node in (first, second)):
-        return False  # two-tone lettering
-    if first.block is second.block or (first.tilted and second.tilted) or is_exempt(first) or is_exempt(second):
+def _can_meet(first: Thing, second: Thing) -> bool:
+    """A box holds its own content, a block's lines are `cramped_text`'s, and fixed things scroll past the rest."""
+    one, other = first.node, second.node
+    if first.is_solid:
+        is_own = one.is_related(other) and not (first.is_ornament and second.kind == "text")
+        return not is_own and one.layer == other.layer
+    if (one.block is other.block and not (first.is_ornament or second.is_ornament)) or (one.tilted and other.tilted):
         return False
-    if first.layer == second.layer:
-        return True
-    flowing, floating = (first, second) if first.layer < 0 else (second, first)
-    if any(above.filled and above.layer >= 0 for above in floating.lineage()):
-        return False
+    flowing, floating = sorted((one, other), key=lambda node: node.layer)
+    if one.layer == other.layer or any(above.filled and above.layer >= 0 for above in floating.lineage()):
+        return one.layer == other.layer
     return flowing.layer >= 0 or not flowing.page.scrolls or flowing.box.bottom < flowing.page.screen.height / 4
 
 
-def _is_hidden_by_design(scene: Scene, node: Node) -> bool:
-    """Wholly behind something else, as the slides of a stack are. If that is new, `covered_text` reports it."""
-    return any((cover := scene.after.covers.get((node.index, word))) and cover.now for word in node.seen_words)
+def _is_garbled(scene: Scene, first: Thing, second: Thing) -> bool:
+    """Whether ink over ink does harm. Icons are stacked and carry counts on purpose, and lettering has two tones."""
+    icon, text = sorted((first, second), key=lambda thing: thing.kind)
+    if text.kind == "icon":
+        are_strangers = not icon.node.is_related(text.node) and _owner(icon.node) is not _owner(text.node)
+        return are_strangers and bool(scene.former(icon) or scene.former(text))
+    if icon.kind == "icon":
+        return len(text.node.text) > 3 and text.box.share_inside(icon.box) < 0.9
+    is_two_tone = any(thing.node.style["clip-path"] != "none" or thing.is_ornament for thing in (first, second))
+    return not (is_two_tone and first.node.text == second.node.text)
 
 
-def _boxes(scene: Scene) -> Findings:
-    boxes = [(node.box.intersection(node.window), node) for node in scene.nodes if _stands_alone(node)]
-    index = BoxIndex(boxes)
-    for box, node in boxes:
-        for other_box, other in index.touching(box):
-            shared, old, old_other = box.intersection(other_box), scene.twin(node), scene.twin(other)
-            depth, allowed = min(shared.width, shared.height), MOST_BUTTON_PX if node.control else MOST_CARD_PX
-            alike = bool(node.classes) and node.classes[:1] == other.classes[:1]
-            peers = alike or (node.control and other.control and other.parent is node.parent)
-            was_so = old and old_other and old.box.intersection(old_other.box).area > shared.area / 2
-            if other.index >= node.end and peers and depth > allowed and not was_so:
-                yield _fault(
-                    scene, node, other, shared, f"they overlap by {depth:.0f} px, and at most {allowed} px is allowed"
-                )
+def _owner(node: Node) -> Node | None:
+    return next((above for above in node.lineage() if above.control), node.parent)
 
 
-def _words_on_boxes(scene: Scene) -> Findings:
-    """Bare text in the flow that has slid onto a button or card to which it does not belong."""
-    index = BoxIndex(
-        (node.box.intersection(node.window), node) for node in scene.nodes if _stands_alone(node) and scene.twin(node)
-    )
-    for text in scene.texts:
-        twin = scene.twin(text)
-        if twin is None or text.carrier or is_exempt(text) or _is_hidden_by_design(scene, text):
-            continue
-        struck = {
-            other: word.box.intersection(box)
-            for word in text.seen_words
-            for box, other in index.touching(word.box)
-            if not other.is_related(text) and word.box.share_inside(text.window) > 0.5
-        }
-        for other, shared in struck.items():
-            apart = [node for node in text.lineage() if not node.contains(other)]
-            placed = any(node.framed or node.positioned or node.style["position"] == "sticky" for node in apart)
-            was_so = any(word.box.intersection(scene.twins[other].box).area for word in twin.words)
-            if (
-                not (placed or was_so)
-                and other.layer == text.layer
-                and min(shared.width, shared.height) > MOST_BUTTON_PX
-            ):
-                measured = f"they overlap by {shared.height:.0f} px, and at most {MOST_BUTTON_PX} px is allowed"
-                yield _fault(scene, text, other, shared, measured)
+def _is_struck(scene: Scene, box: Thing, other: Thing) -> bool:
+    """Nothing in the flow should meet. What is placed may lie on a picture or a corner, but not on everything."""
+    one, two = box.node, other.node
+    is_inside = max(box.box.share_inside(other.box), other.box.share_inside(box.box)) > 0.9
+    path = [*one.below(two), *two.below(one)]
+    if not (box.anchor or other.anchor or any(_is_layered(node, is_inside) for node in path)):
+        return True
+    if other.is_solid:
+        are_cards = is_card(one) and one.classes[:1] == (two.classes[:1] or None) and one.scale == two.scale
+        are_peers = are_cards or (box.is_control and other.is_control)
+        return are_peers and not is_inside and bool(one.wording() and two.wording())
+    if other.kind == "icon":
+        old = scene.former(other)
+        is_over = box.anchor and not is_card(one) and other.box.share_inside(box.box) > 0.5
+        return bool(old and is_over and scene.looks_different(old.box, other.box))
+    if any(map(solid, two.below(one))) or one.tilted:
+        return False  # the text is on a ground of its own
+    if box.kind == "picture":
+        return not (is_inside or one.positioned)  # a caption lies wholly on its picture
+    return bool(box.is_ornament or one.wording()) and not (is_inside and is_card(one) and not scene.former(other))
 
 
-def _stands_alone(node: Node) -> bool:
-    """A button or card in the flow. One that is scaled up reaches over its neighbours by design."""
-    if (
-        not node.framed
-        or node.positioned
-        or node.scale != 1
-        or node.tag == "input"
-        or node.style["position"] == "sticky"
-    ):
-        return False
-    is_box = node.control or min(node.box.width, node.box.height) >= CARD_PX
-    return is_box and node.style["display"] != "inline" and bool(node.wording())
+def _is_layered(node: Node, is_inside: bool) -> bool:
+    """Boxes reach under a float, and the cells of a grid may be stacked."""
+    in_a_grid = node.parent is not None and node.parent.style["display"].endswith("grid")
+    return is_placed(node) or (node.style["float"] != "none" and is_inside) or (in_a_grid and is_inside)
 
 
-def _fault(scene: Scene, first: Node, second: Node, shared: Box, measured: str) -> Fault:
-    causes = [(cause, node) for node in (first, second) if (cause := scene.cause(node))]
+def _is_covered(scene: Scene, thing: Thing) -> bool:
+    """Behind something else, as the slides of a stack are. If that is new, `covered_text` reports it."""
+    covers = (scene.after.covers.get((thing.node.index, word)) for word in thing.node.seen_words)
+    return thing.kind == "text" and any(cover and cover.now for cover in covers)
+
+
+def _fault(scene: Scene, first: Thing, second: Thing, shared: Box) -> Fault:
+    causes = [(cause, thing) for thing in (first, second) if (cause := scene.cause(thing.node))]
     # The one that changed, or that has the nearer change, is the one to move.
-    cause, mover = max(
-        causes,
-        key=lambda pair: (
-            pair[0].node.positioned,
-            not pair[0].node.contains(first) or not pair[0].node.contains(second),
-        ),
-        default=(None, first),
-    )
+    cause, mover = max(causes, key=lambda pair: (pair[0].node.positioned, pair[0].node.index), default=(None, first))
+    if first.node is second.node:
+        mover = first if first.is_ornament else second
     other = second if mover is first else first
-    culprit = cause.node if cause else mover
+    culprit, depth = cause.node if cause else mover.node, min(shared.width, shared.height)
     if "line-height" in scene.differences(culprit):
         fix = f"Space the lines: {selector(culprit)} {{ line-height: 1.3 }}"
     elif culprit.extent and culprit.extent.bottom > culprit.box.bottom + 2:
-        fix = (
-            f"Let it grow with its content: {selector(culprit)} "
-            f"{{ height: auto; min-height: {culprit.box.height:.0f}px }}"
-        )
+        fix = f"Let it grow: {selector(culprit)} {{ height: auto; min-height: {culprit.box.height:.0f}px }}"
+    elif mover.node is other.node:
+        fix = f"Keep enough padding on {selector(mover.node)} for its icon."
     else:
         fix = (
-            f"Move {selector(culprit)} at least {min(shared.width, shared.height) + 4:.0f} px clear of "
-            f"{selector(other)}, or put it in the flow with `position: static; margin: 0`."
+            f"Move {selector(culprit)} at least {depth + 4:.0f} px clear of {selector(other.node)}, or put it in the "
+            "flow with `position: static; margin: 0`."
         )
-    description = f"{name(mover)} runs into {name(other)}: {measured}."
-    return Fault(mover, description, fix, cause, box=shared.grown(12), weight=shared.area)
+    struck = f"its own {other.kind}" if mover.node is other.node else other
+    description = f"{mover} runs into {struck}: they overlap by {depth:.0f} px, and should keep clear of each other."
+    return Fault(mover.node, description, fix, cause, box=shared.grown(12), weight=shared.area)

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from visionqa.engine.checks.base import Findings, Remark, check
 from visionqa.engine.measure.artifacts import Claims, ControlView
-from visionqa.engine.measure.changes import losses
+from visionqa.engine.measure.changes import fate, losses
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.measure.selectors import selector
+from visionqa.engine.measure.selectors import noun, selector
 from visionqa.engine.measure.snapshot import Node
 
 MOST_NOTES = 30
@@ -29,8 +29,8 @@ def find(scene: Scene) -> Findings:
         unlike = bool(rule) and len({(old.compound, old.parent and old.parent.compound) for old in group}) > 1
         for old in group[:MOST_NOTES]:
             wording = old.wording(length=200)
-            description = f"{selector(old)} was removed" + (
-                f': "{wording}".' if wording else f" (a <{old.tag}> with no text)."
+            description = f"The {noun(old)} ({selector(old)}) was {fate(scene, old)}" + (
+                f': "{wording}".' if wording else "."
             )
             if len(group) > 1 and rule:
                 description += f" The rule `{rule}` hides {len(group)} {'unlike ' * unlike}elements."

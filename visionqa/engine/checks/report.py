@@ -11,7 +11,7 @@ from visionqa.engine.measure.artifacts import Claims, Journey, State
 from visionqa.engine.measure.changes import visible_box
 from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.measure.selectors import selector
+from visionqa.engine.measure.selectors import selector, sentence
 from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.repair import as_css, implied_declarations
 
@@ -24,6 +24,7 @@ Found = tuple[Check, Fault | Remark]
 class Report:
     defects: list[Defect] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    advice: list[Note] = field(default_factory=list)
     broken: bool = False
     claims_hold: bool = True
     attempts: dict[tuple[str, str], Attempt] = field(default_factory=dict)  # for a defect's identity, what shows it
@@ -95,7 +96,8 @@ def _report(scene: Scene, found: list[Found], scenes: list[Scene]) -> Report:
             report.defects.append(_defect(scene, group, scenes))
             if attempt := group[0][1].attempt:
                 report.attempts[report.defects[-1].identity] = attempt
-    report.notes = [_note(remark) for remark in sorted(remarks.values(), key=lambda remark: -remark.weight)]
+    for remark in sorted(remarks.values(), key=lambda remark: -remark.weight):
+        (report.advice if remark.is_advice else report.notes).append(_note(remark))
     return report
 
 
@@ -120,7 +122,7 @@ def _defect(scene: Scene, group: list[tuple[Check, Fault]], scenes: list[Scene])
     lead = max((fault for source, fault in group if source is check), key=lambda fault: fault.weight)
     nodes = {fault.node for fault in faults if fault.node}
     subject = lead.node
-    description, fix = lead.description, lead.fix
+    description, fix = sentence(lead.description), lead.fix
     if len(nodes) > 1:
         description += f" {len(nodes) - 1} more {'element has' if len(nodes) == 2 else 'elements have'} the same cause"
         if lead.cause and scene.before:
@@ -158,6 +160,6 @@ def _note(remark: Remark) -> Note:
     return Note(
         kind=remark.kind,
         selector=remark.selector or (selector(node) if node else ""),
-        description=remark.description,
+        description=sentence(remark.description),
         box=box,
     )

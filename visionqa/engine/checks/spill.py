@@ -1,84 +1,102 @@
-"""Content that has grown out of the visible box that holds it."""
+"""Something that has left what held it: content out of its box, or an icon or badge off what it sat on."""
 
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
-from visionqa.engine.geometry import Box
+from visionqa.engine.measure.reach import OFFSET, asks, decided
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
-from visionqa.engine.measure.snapshot import Node, sides
+from visionqa.engine.measure.snapshot import Node
+from visionqa.engine.measure.things import NOTICEABLE_PX, Thing, holder, is_placed, outline, solid, things
 
 MOST_TEXT_PX = 3
-MOST_BOX_PX = 8
 
 
-@check(DefectType.LAYOUT_BROKEN, order=640)
+@check(DefectType.LAYOUT_BROKEN, DefectType.TEXT_MISALIGNED, order=640)
 def find(scene: Scene) -> Findings:
-    for node in scene.nodes:
-        found = _spill(node)
-        allowed = MOST_TEXT_PX if node.seen_words else MOST_BOX_PX
-        if found is None or found[0] <= allowed:
-            continue
-        distance, sideways, frame = found
-        twin = scene.twin(node)
-        if twin and (before := _spill(twin)) and before[0] > distance - allowed:
-            continue
-        if sideways:
-            fix = (
-                f"Let it wrap: {selector(node)} "
-                f"{{ white-space: normal; overflow-wrap: anywhere; max-width: 100% }}, or widen {selector(frame)} "
-                f"by {distance:.0f} px."
+    for thing in scene.things:
+        old = scene.former(thing)
+        yield from _out_of_its_box(scene, thing, old)
+        if thing.anchor and thing.node.layer != thing.node.index:
+            yield from (
+                _off_its_base(scene, thing, old, old.anchor)
+                if old and old.anchor
+                else _adrift(scene, thing, thing.anchor)
             )
-        else:
-            fix = (
-                f"Let the box grow: {selector(frame)} "
-                f"{{ height: auto; max-height: none; min-height: {frame.box.height:.0f}px }}"
-            )
-        holder = "its own box" if frame is node else selector(frame)
-        description = f"{name(node)} spills {distance:.0f} px out of {holder}; at most {allowed} px is allowed."
-        yield Fault(node, description, fix, scene.cause(node), weight=distance)
 
 
-def _spill(node: Node) -> tuple[float, bool, Node] | None:
-    """How far, whether sideways, and out of what."""
-    if (
-        node.seen_words
-        and not node.carrier
-        and (found := _out_of_frame(node, Box.around(word.box for word in node.seen_words), 0))
-        and found[0] > 0
-    ):
-        return found
-    if (node.drawn and (node.tag == "img" or node.framed) and node.style["display"] != "inline") or node.tag == "img":
-        return _out_of_frame(node, node.box, 1)
-    return None
+def _spill(thing: Thing) -> tuple[float, bool]:
+    """How far, and whether sideways."""
+    frame, box = holder(thing), thing.shown
+    if frame is None or not box.area or frame.node.layer != thing.node.layer:
+        return 0, False
+    left, top, right, bottom = box.room_in(frame.box)
+    return -min(left, top, right, bottom), min(left, right) < min(top, bottom)
 
 
-def _out_of_frame(node: Node, box: Box, skip: int) -> tuple[float, bool, Node] | None:
-    box = box.intersection(node.window)
-    for depth, above in enumerate(node.lineage()):
-        if (
-            depth >= skip
-            and above.framed
-            and above.drawn
-            and above.style["display"] not in ("inline", "contents")
-            and box.area
-        ):
-            frame = above.box
-            across, down = (
-                max(frame.x - box.x, box.right - frame.right),
-                max(frame.y - box.y, box.bottom - frame.bottom),
-            )
-            return max(across, down), across > down, above
-        if _is_placed(above):
-            break
-    return None
-
-
-def _is_placed(node: Node) -> bool:
-    """Badges, avatars and lifted cards are put over an edge on purpose."""
-    offset = node.style["position"] == "relative" and any(
-        side not in ("auto", "0px") for side in node.style["inset"].split()
+def _out_of_its_box(scene: Scene, thing: Thing, old: Thing | None) -> Findings:
+    (distance, sideways), frame, node = _spill(thing), holder(thing), thing.node
+    allowed = MOST_TEXT_PX if thing.kind == "text" or thing.part == "::marker" else NOTICEABLE_PX
+    if frame is None or distance <= allowed + (max(_spill(old)[0], 0) if old else 0):
+        return
+    if (node.carrier and thing.kind == "text") or (node.style["display"] == "inline" and thing.kind == "box"):
+        return  # a field cuts its text off, and a highlight takes no room in its line
+    # What is put over an edge is meant to be there, unless it is the control's and was only left behind.
+    placed = [above for above in node.below(frame.node) if is_placed(above)]
+    if thing.anchor is node:
+        placed.append(node)
+    is_left_behind = (
+        old and _spill(old)[0] <= 0 and thing.kind == "text" and not any(decided(scene, one) for one in placed)
     )
-    moved = node.style["transform"] != "none" or node.style["translate"] != "none" or node.style["scale"] != "none"
-    top, right, bottom, left = sides(node.style["margin"])
-    pulled = min(top, bottom) < -MOST_TEXT_PX or (min(left, right) < -MOST_TEXT_PX and node.framed)
-    return node.positioned or offset or moved or pulled
+    if (placed and not is_left_behind) or not (scene.shows(frame) and scene.shows(thing)):
+        return
+    box = selector(frame.node)
+    fix = (
+        f"Let it wrap: {selector(node)} {{ white-space: normal; overflow-wrap: anywhere; max-width: 100% }}, or "
+        f"widen {box} by {distance:.0f} px."
+        if sideways
+        else f"Let the box grow: {box} {{ height: auto; max-height: none; min-height: {frame.box.height:.0f}px }}"
+    )
+    where = "its own box" if frame.node is node else box
+    description = f"{thing} spills {distance:.0f} px out of {where}; at most {allowed} px is allowed."
+    yield Fault(node, description, fix, scene.cause(node), weight=distance)
+
+
+def _off_its_base(scene: Scene, thing: Thing, old: Thing, home: Node) -> Findings:
+    """Its base is the smallest box or picture nearby that it lay on in the control."""
+    node = thing.node
+    if thing.anchor is node:
+        moved = any(one.startswith(thing.part) and not one.endswith("color") for one in decided(scene, node))
+    else:
+        moved = asks(scene, node.below(thing.anchor or node), OFFSET)
+    if moved or thing.kind == "picture":
+        return
+    near = [box for one in (home, *home.children) if (box := solid(one)) and box is not old]
+    bases = [box for box in near if box.box.distance(old.box) < 0 and box.box.area > old.box.area]
+    old_base = min(bases, key=lambda box: box.box.area, default=None)
+    successor = scene.successors.get(old_base.node) if old_base else None
+    base = things(successor).get("box") if successor and successor.seen else None
+    if not (old_base and base and scene.shows(thing)):
+        return
+    was_on, is_on = old.box.share_inside(old_base.box), thing.box.share_inside(base.box)
+    old_drop, drop = old.box.centre[1] - old_base.box.centre[1], thing.box.centre[1] - base.box.centre[1]
+    if is_on < was_on * 0.6:
+        harm = f"only {is_on:.0%} of it does now"
+    elif base.is_control and abs(old_drop) <= MOST_TEXT_PX and abs(drop - old_drop) > NOTICEABLE_PX:
+        harm = f"is now {abs(drop):.0f} px {'below' if drop > 0 else 'above'} its middle"
+    else:
+        return
+    across = (base.box.right - thing.box.right) - (old_base.box.right - old.box.right)
+    target = selector(node) + thing.part * thing.part.startswith("::")
+    fix = f"Move it along: {target} {{ translate: {across:.0f}px {old_drop - drop:.0f}px }}"
+    kind = DefectType.TEXT_MISALIGNED if thing.box.distance(base.box) < base.box.height else None
+    yield Fault(node, f"{thing} sat on {base}, and {harm}.", fix, scene.cause(base.node), type=kind)
+
+
+def _adrift(scene: Scene, thing: Thing, home: Node) -> Findings:
+    """A new badge whose parent is not positioned is placed from some box further out, far from where it belongs."""
+    if home.style["position"] != "static" or home.style["transform"] != "none" or not scene.twin(home):
+        return
+    distance = thing.box.distance(home.box)
+    if outline(home) and distance > min(thing.box.width, thing.box.height) and scene.shows(thing):
+        description = f"{thing} belongs to {name(home)}, and is drawn {distance:.0f} px away from it."
+        yield Fault(thing.node, description, f"Add {selector(home)} {{ position: relative }}", scene.cause(thing.node))

@@ -1,4 +1,4 @@
-"""A picture drawn out of proportion."""
+"""A picture drawn out of proportion, or a circle that has become an oval."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
-from visionqa.engine.measure.snapshot import Node
+from visionqa.engine.measure.snapshot import Node, pixels
 
 MOST = 1.15
 MOST_WITHOUT_A_CONTROL = 1.5
@@ -31,6 +31,24 @@ def find(scene: Scene) -> Findings:
             fault.repair = {"object-fit": "cover" if stretch < 2 or node.box.height > 100 else "contain"}
         yield fault
     yield from _backgrounds(scene)
+    yield from _ovals(scene)
+
+
+def _ovals(scene: Scene) -> Findings:
+    for thing in scene.things:
+        node, old = thing.node, scene.former(thing)
+        if not (old and thing.part == "box" and node.style["border-radius"] == old.node.style["border-radius"]):
+            continue
+        before, now = (max(box.width, box.height) / min(box.width, box.height) for box in (old.box, thing.box))
+        radius = node.style["border-radius"]
+        # A radius in pixels makes a pill of what is wider than high, which is a shape of its own.
+        is_round = radius in ("50%", "100%") or (
+            pixels(radius) >= old.box.width / 2 and node.box.height > node.box.width
+        )
+        if is_round and before < 1.05 and now > MOST and scene.shows(thing):
+            description = f"{thing} was a circle, and is now an oval of {node.box.width:.0f}x{node.box.height:.0f} px."
+            fix = f"Keep it round: {selector(node)} {{ flex: none; aspect-ratio: 1; height: auto }}"
+            yield Fault(node, description, fix, scene.cause(node), weight=now)
 
 
 def _backgrounds(scene: Scene) -> Findings:

@@ -33,12 +33,12 @@ def find(scene: Scene) -> Findings:
             yield Remark(
                 "hidden",
                 node,
-                f"The new {name(node)} seems to show only {when}, so its looks were not checked.",
+                f"{name(node)} is new, and seems to show only {when}, so its looks were not checked.",
                 everywhere=True,
             )
         else:
             why, fix = _why(node)
-            description = f"The new {name(node)} cannot be seen at any viewport: {why}."
+            description = f"{name(node)} is new, and cannot be seen at any viewport: {why}."
             yield Fault(node, description, fix, Cause(node.compound, node), everywhere=True)
 
 

@@ -28,6 +28,7 @@ class Lost(BaseModel):
     property: str
     wanted: str
     actual: str
+    moves_px: float  # the furthest that an edge would move if the whole rule won
 
 
 class Rule(BaseModel):

@@ -1,5 +1,6 @@
 """The change list: what differs from the control, in the terms in which a person would say it."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,8 +11,8 @@ from visionqa.engine.findings import Change
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.differences import Differences, resized
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.measure.selectors import name, selector
-from visionqa.engine.measure.snapshot import Node, shorten
+from visionqa.engine.measure.selectors import name, noun, selector, sentence
+from visionqa.engine.measure.snapshot import Node, pixels, shorten
 
 Kind = Literal["text", "style", "size", "added", "removed", "moved"]
 
@@ -38,7 +39,7 @@ def list_changes(scene: Scene) -> list[Change]:
         groups[(edit.kind, edit.detail.partition("; size")[0]) if edit.kind in ("style", "size") else id(edit)].append(
             edit
         )
-    return [_describe(group) for group in groups.values()]
+    return [_describe(scene, group) for group in groups.values()]
 
 
 def losses(scene: Scene) -> list[Node]:
@@ -54,6 +55,17 @@ def losses(scene: Scene) -> list[Node]:
         ):
             lost.append(old)
     return lost
+
+
+def fate(scene: Scene, old: Node) -> str:
+    """What became of something that can no longer be seen."""
+    new = scene.successors.get(old)
+    if new is None:
+        return "deleted"
+    is_parked = new.positioned and new.box.distance(new.page.area) > 0
+    if new.concealed or (new.drawn and (is_parked or 0 < max(new.box.width, new.box.height) <= 2)):
+        return "kept for screen readers only"
+    return "clipped away" if new.drawn and new.box.share_inside(new.reach) < 0.5 else "hidden"
 
 
 def _is_gone(scene: Scene, old: Node) -> bool:
@@ -100,11 +112,19 @@ def _listed(found: Differences) -> str:
     parts = [
         f"{name} {shorten(before, 70)} → {shorten(after, 70)}"
         for name, (before, after) in found.items()
-        if (name != "-webkit-text-fill-color" or "color" not in found) and (before, after) != ("none", "auto")
+        if (name != "-webkit-text-fill-color" or "color" not in found)
+        and (before, after) != ("none", "auto")
+        and _plain(before) != _plain(after)
     ]
-    return "; ".join(parts[:MOST_PROPERTIES]) + (
+    return "; ".join(parts[:MOST_PROPERTIES] or ["looks slightly different"]) + (
         f"; and {len(parts) - MOST_PROPERTIES} more" * (len(parts) > MOST_PROPERTIES)
     )
+
+
+def _plain(value: str) -> str:
+    """Without the differences that are only in how a value is written, or that are under a pixel."""
+    rounded = re.sub(r"-?[\d.]+px", lambda length: f"{round(pixels(length[0]))}px", value)
+    return {"normal": "none", "0px": "none", "start": "left", "#00000000": "none"}.get(rounded, rounded)
 
 
 def _moves(scene: Scene) -> Iterator[Edit]:
@@ -185,24 +205,36 @@ def visible_box(node: Node) -> Box:
     return (node.box if node.box.area else node.extent or node.box).rounded()
 
 
-def _describe(group: list[Edit]) -> Change:
+def _describe(scene: Scene, group: list[Edit]) -> Change:
     first = group[0]
     subject = first.new or first.old
     assert subject is not None
     more = f" and {len(group) - 1} more" * (len(group) > 1)
     if first.kind in ("added", "removed"):
         wording = subject.wording(length=160)
-        description = f"{selector(subject)} was {first.kind}" + (f': "{wording}"' if wording else "")
+        description = f"The {noun(subject)} ({selector(subject)}) was {first.kind}" + f': "{wording}"' * bool(wording)
         description += f" ({subject.box.width:.0f}x{subject.box.height:.0f} px)"
     else:
-        description = f"{selector(subject) if first.kind == 'text' else name(subject)}{more}: {first.detail}"
+        known_as = f"the {noun(subject)} ({selector(subject)})" if first.kind == "text" else name(subject)
+        description = sentence(f"{known_as}{more}: {first.detail}")
     return Change(
         kind=first.kind,
         selector=selector(subject),
         description=description,
         box=_region([edit.new for edit in group if edit.new]),
         before=_region([edit.old for edit in group if edit.old]),
+        pushed=_pushed(scene, subject),
     )
+
+
+def _pushed(scene: Scene, node: Node) -> float:
+    """By the last text before it that is in the flow of both arms. `node` may be of either."""
+    counterparts, sign = (scene.twins, 1) if node.page is scene.page else (scene.successors, -1)
+    for above in map(node.page.nodes.__getitem__, range(node.index - 1, -1, -1) if node.layer < 0 else ()):
+        other = counterparts.get(above)
+        if above.seen_words and other and other.seen and above.layer < 0 and above.box.bottom <= node.box.bottom:
+            return round(sign * (above.box.bottom - other.box.bottom))
+    return 0
 
 
 def _region(nodes: list[Node]) -> Box | None:

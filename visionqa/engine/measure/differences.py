@@ -20,6 +20,7 @@ FAMILIES = [
     (re.compile(r"^border-.*(width|style|color|radius)$"), r"border-\1"),
     (re.compile(r"^(margin|padding|outline|background-position|inset)-.*"), r"\1"),
     (re.compile(r"^(top|right|bottom|left)$"), "inset"),
+    (re.compile(r"^grid-(column|row)-(start|end)$"), r"grid-\1"),
     (re.compile(r"^(row|column)-gap$"), "gap"),
     (re.compile(r"^(white-space-collapse|text-wrap-mode)$"), "white-space"),
 ]

@@ -1,6 +1,6 @@
 """What a text needs to be readable, and which words are in doubt."""
 
-import re
+from collections.abc import Iterable
 
 from visionqa.engine.geometry import BoxIndex
 from visionqa.engine.limits import MOST_COVER_TESTS
@@ -14,7 +14,6 @@ LEAST_FOR_LARGE_TEXT = 2.5
 LEAST_WITHOUT_A_CONTROL = 1.5  # pale text is often a design; only what can hardly be seen at all is reported
 LARGE_PX = 24
 LEAST_VISIBLE = 0.8  # of each word
-CAROUSEL = re.compile(r"carousel|slide|swiper|slick|marquee|ticker|splide|glide|track", re.I)
 WORDS_TESTED = 3  # of each text
 Test = tuple[Node, Word, tuple[float, float]]
 
@@ -34,6 +33,10 @@ def is_exempt(node: Node) -> bool:
     )
     watermark = node.font_size >= 2.5 * LARGE_PX and node.block.positioned and node.block.tag not in ("h1", "h2")
     return replaced or watermark or any(above.disabled for above in node.lineage())
+
+
+def is_moving(nodes: Iterable[Node]) -> bool:
+    return any(node.style["animation-name"] != "none" for node in nodes)
 
 
 def uncovered_readings(scene: Scene, node: Node) -> list[Reading]:

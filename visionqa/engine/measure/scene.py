@@ -24,12 +24,14 @@ from visionqa.engine.measure.differences import (
 from visionqa.engine.measure.matching import Matching
 from visionqa.engine.measure.noise import Noise
 from visionqa.engine.measure.snapshot import Node
+from visionqa.engine.measure.things import Thing, edge_strength, things
 from visionqa.engine.trial import Treatment
 
 T = TypeVar("T")
 A = TypeVar("A", bound=Artifact)
 
 FAINTEST_CHANGE = 2  # in levels of 255
+FAINTEST_EDGE = 5
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,25 @@ class Scene:
         return [node for node in self.nodes if node.seen_words]
 
     @cached_property
+    def things(self) -> list[Thing]:
+        """What is painted where a user can see it, less the noise."""
+        return [thing for node in self.page.nodes for thing in things(node).values() if self._counts(thing)]
+
+    def _counts(self, thing: Thing) -> bool:
+        return thing.box.intersection(thing.clipped_as.reach).area > 4 and not self.is_noise(thing.node)
+
+    def former(self, thing: Thing) -> Thing | None:
+        """The same thing in the control, if it could be seen there."""
+        twin = self.twins.get(thing.node)
+        old = things(twin).get(thing.part) if twin else None
+        return old if old and self._counts(old) else None
+
+    def shows(self, thing: Thing) -> bool:
+        """Whether the pixels of its arm bear out that it can be told from what is around it."""
+        taken = self.after if thing.node.page is self.page else self.before
+        return thing.kind == "text" or taken is None or edge_strength(taken.shot, thing) >= FAINTEST_EDGE
+
+    @cached_property
     def suspect_texts(self) -> list[Node]:
         """Texts whose pixels are not the control's. The others cannot have become harder to read."""
         return [node for node in self.texts if not self._reads_the_same(node)]
@@ -135,7 +156,7 @@ class Scene:
             for above in node.lineage():
                 if above is not node and not (INHERITED.match(name) and above.style.get(name) == node.style.get(name)):
                     break
-                if name in self.declared(above) | self._claimed.get(above, set()) or name in self.differences(above):
+                if name in self.declared(above) | self.claimed.get(above, set()) or name in self.differences(above):
                     return True
         return False
 
@@ -210,7 +231,8 @@ class Scene:
         return new.share_inside(node.window) > 0.99 and not self.looks_different(old, new)
 
     @cached_property
-    def _claimed(self) -> dict[Node, set[str]]:
+    def claimed(self) -> dict[Node, set[str]]:
+        """The elements that `expect` speaks of, with the properties that it asks for."""
         claimed: defaultdict[Node, set[str]] = defaultdict(set)
         for claim, matches in zip(self.treatment.expect, (self.get(Claims) or Claims()).claims, strict=False):
             for match in matches:

@@ -18,11 +18,13 @@ UTILITY = re.compile(
     r"|shadow|position|is|has)-.*|col|row|active|show|open|flex|block|h\d)$|[:/\[]"
 )
 
-SORTS = {
-    "a": "link",
-    "button": "button",
-    "input": "button",
-    "form": "form",
+NOUNS = {
+    **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6"], "heading"),
+    **dict.fromkeys(["img", "canvas"], "picture"),
+    **dict.fromkeys(["html", "body"], "page"),
+    **{tag: tag for tag in ("form", "table", "video", "header", "footer")},
+    "svg": "icon",
+    "iframe": "frame",
     "select": "list",
     "checkbox": "box",
     "radio": "option",
@@ -39,20 +41,34 @@ def selector(node: Node) -> str:
 
 
 def name(node: Node) -> str:
-    """For a sentence: the selector, and the words by which a person would know the element."""
-    wording = node.wording(seen_only=node.seen, length=40)
-    return f'{selector(node)} ("{wording}")' if wording else selector(node)
+    """For a sentence: what a person sees, and then the selector."""
+    return f"{called(node)} ({selector(node)})" if _label(node) else called(node)
+
+
+def called(node: Node) -> str:
+    """What a person would call it, such as `the "Menu" button`."""
+    return f'the "{_label(node)}" {noun(node)}' if _label(node) else f"the {noun(node)} ({selector(node)})"
+
+
+def _label(node: Node) -> str:
+    return "" if node.tag in ("html", "body", "form") else label_of(node)
+
+
+def noun(node: Node) -> str:
+    if known := NOUNS.get(node.input_type or node.tag):
+        return known
+    if node.control:
+        return "field" if node.input_type else "link" if node.tag == "a" and not node.framed else "button"
+    return "text" if node.text else "icon" if node.ornaments and not node.children else "block"
+
+
+def sentence(text: str) -> str:
+    """With a capital, if it opens with an element's name."""
+    return f"T{text[1:]}" if text.startswith("the ") else text
 
 
 def label_of(node: Node) -> str:
     return node.wording(seen_only=node.seen, length=40)
-
-
-def called(node: Node) -> str:
-    """What a person would call a control, such as `the "Menu" button`."""
-    sort = SORTS.get(node.input_type or node.tag, "field" if node.input_type else "control" if node.control else "")
-    label = "" if node.tag == "form" else label_of(node)
-    return f'the "{label}" {sort}' if label and sort else f"the {sort} {selector(node)}" if sort else name(node)
 
 
 def kind(node: Node) -> str:

@@ -1,13 +1,15 @@
 """A page as the browser laid it out: a tree of elements with their boxes, styles and words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar, cast
 
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure import colour
+
+T = TypeVar("T")
 
 EVERYWHERE = Box(-1e6, -1e6, 2e6, 2e6)
 NOWHERE = Box(0, 0, 0, 0)
@@ -67,7 +69,7 @@ class Node:
     scroller: int = -1
     layer: int = -1  # the fixed element that it is, or is in
     visible: bool = False
-    concealed: bool = False  # clipped away on purpose, as screen-reader text is
+    concealed: bool = False  # on purpose, as screen-reader text and the back of a card are
     opacity: float = 1  # with its ancestors'
     scale: float = 1
     tilted: bool = False
@@ -78,6 +80,8 @@ class Node:
     carrier: str = ""  # "value" or a pseudo-element, where the text has no node and its place is an estimate
     words: list[Word] = field(default_factory=list)
     signs: list[Box] = field(default_factory=list)  # arrows, emoji and punctuation that stand alone
+    ornaments: dict[str, Box] = field(default_factory=dict)  # by "::before", "::after", "::marker" or "background"
+    missing_glyph: str = ""  # an icon's character that its fonts lack
     ink: str = "#000000"
     font_size: float = 0
 
@@ -101,6 +105,7 @@ class Node:
     seen_on_scroll: bool = False
 
     seen: bool = False  # a user can see some of it, or of a descendant, by scrolling at most
+    remembered: dict[object, Any] = field(default_factory=dict)
 
     def lineage(self) -> Iterator["Node"]:
         """Itself, then its ancestors."""
@@ -118,6 +123,10 @@ class Node:
     def is_related(self, other: "Node") -> bool:
         return self.contains(other) or other.contains(self)
 
+    def below(self, other: "Node") -> list["Node"]:
+        """Itself, and its ancestors that do not hold `other`."""
+        return [node for node in self.lineage() if not node.contains(other)]
+
     @property
     def drawn_font_size(self) -> float:
         return self.font_size * self.scale
@@ -131,15 +140,13 @@ class Node:
         return self.style.get("position") in ("absolute", "fixed")
 
     @property
-    def is_picture(self) -> bool:
-        return self.tag in PICTURES
+    def is_field(self) -> bool:
+        """One types in it, or chooses from its list."""
+        return self.input_type not in ("", "checkbox", "radio", "submit", "button", "reset", "image", "range", "file")
 
     @property
-    def is_glyph(self) -> bool:
-        """An icon from an icon font."""
-        return not (self.text or self.children) and len(self.pseudo.get("::before", {}).get("content", "")) == len(
-            '"x"'
-        )
+    def is_picture(self) -> bool:
+        return self.tag in PICTURES
 
     @cached_property
     def reach(self) -> Box:
@@ -204,6 +211,18 @@ class Node:
         return shorten(" ".join(parts) or next((node.label for node in self.subtree() if node.label), ""), length)
 
 
+def per_node(work: Callable[[Node], T]) -> Callable[[Node], T]:
+    """Does the work once for each element, and keeps the result no longer than the element."""
+
+    @wraps(work)
+    def remembering(node: Node) -> T:
+        if work not in node.remembered:
+            node.remembered[work] = work(node)
+        return cast(T, node.remembered[work])
+
+    return remembering
+
+
 class Snapshot:
     """Built from what `page/snapshot.js` returns. Coordinates start at the page's top left corner."""
 
@@ -228,6 +247,8 @@ class Snapshot:
         for name in ("box", "clip", "window"):
             if name in row:
                 row[name] = Box.from_edges(*row[name])
+        if "ornaments" in row:
+            row["ornaments"] = {part: Box.from_edges(*edges) for part, edges in row["ornaments"].items()}
         if "style" in row:
             row["style"] = styles[row["style"]]
         if "words" in row:

@@ -6,13 +6,22 @@ import { matching } from "./rules.js";
 
 /** @import { AnyRule } from "../core/sheets.js" */
 /** @import { Rule } from "./rules.js" */
-/** @typedef {{ property: string, wanted: string, actual: string }} Lost */
+/** @typedef {{ property: string, wanted: string, actual: string, moves_px: number }} Lost */
 /** @typedef {Rule & { shown: HTMLElement[], lost: Lost[] }} ShownRule */
 
 const INVISIBLE_PROPERTIES = /^(transition|animation|cursor|outline|will-change|user-select|scroll-|caret|content$|--)/;
 
 /** @param {Element} element @param {string} property */
 const computed = (element, property) => String(element.computedStyleMap().get(property));
+
+/** The edges of what a rule styles, and of what is next to that. @param {ShownRule} rule */
+function edges({ shown }) {
+  const near = shown.flatMap((one) => [one, one.parentElement, one.nextElementSibling, ...one.children]).slice(0, 200);
+  return near.flatMap((element) => {
+    const rect = element?.getBoundingClientRect();
+    return rect ? [rect.left, rect.top, rect.right, rect.bottom] : [];
+  });
+}
 
 /**
  * Compares each declaration's result with what it would be if the variation's sheet outranked the page's.
@@ -34,6 +43,7 @@ export function lostDeclarations(rules) {
       const declarations = style.cssText.replace(/( !important)?;(?= [\w-]+: |$)/g, " !important;");
       return `${rule.selector}{${declarations}}`;
     });
+  const before = new Map(rules.map((rule) => [rule, edges(rule)]));
   // Among important declarations an earlier layer wins, so the variation's own order of rank is kept.
   const undo = adopt(
     sheetOf(`@layer visionqa-first{${boosted("important").join("")}}@layer visionqa-second{${boosted("").join("")}}`),
@@ -49,7 +59,8 @@ export function lostDeclarations(rules) {
       /^border.*color$/.test(property) &&
       getComputedStyle(rule.shown[0]).getPropertyValue(property.replace("color", "width")) === "0px";
     if (unseen || rule.shown.some(isOwn) || wanted.some((value, i) => value === actual[i])) continue;
-    rule.lost.push({ property, wanted: wanted[0], actual: actual[0] });
+    const moves = edges(rule).map((edge, i) => Math.abs(edge - (before.get(rule)?.[i] ?? 0)));
+    rule.lost.push({ property, wanted: wanted[0], actual: actual[0], moves_px: Math.max(...moves) });
   }
   undo();
 }

@@ -3,7 +3,9 @@ import { hex } from "../core/colour.js";
 import { is } from "../core/dom.js";
 import { hash, squash } from "../core/text.js";
 import { contentRect, edgesOf, meet, NO_CLIP } from "./geometry.js";
+import { missingGlyph } from "./glyphs.js";
 import { latest } from "./latest.js";
+import { ornaments } from "./ornaments.js";
 import { read } from "./styles.js";
 import { fieldText, flowingWords, placedWords } from "./words.js";
 
@@ -46,6 +48,13 @@ export function describePicture(element, style, rect, row) {
   if (style.backgroundImage !== "none") row.background_stretch = backgroundStretch(style, rect);
 }
 
+/** @param {Element} element */
+function pseudoElements(element) {
+  /** @type {[name: string, style: CSSStyleDeclaration][]} */
+  const both = ["::before", "::after"].map((name) => [name, getComputedStyle(element, name)]);
+  return both.filter(([, style]) => style.content !== "none" && style.display !== "none");
+}
+
 /** @param {HTMLElement} element @param {CSSStyleDeclaration} style @param {DOMRect} rect @param {Row} row */
 export function describeWords(element, style, rect, row) {
   const field = fieldText(element, style);
@@ -54,7 +63,8 @@ export function describeWords(element, style, rect, row) {
     const inner = contentRect(rect, style);
     [row.text, row.carrier, drawn] = [field.text, field.placeholder ? "::placeholder" : "value", field.style];
     row.words = placedWords(field.text, inner, drawn, { centred: row.tag !== "textarea", align: style.textAlign });
-    row.clip = meet(row.clip ?? NO_CLIP, edgesOf({ ...inner, top: rect.top, bottom: rect.bottom }));
+    const isButton = element.matches("[type=submit],[type=button],[type=reset]"); // whose label may lie in its padding
+    row.clip = meet(row.clip ?? NO_CLIP, edgesOf(isButton ? rect : { ...inner, top: rect.top, bottom: rect.bottom }));
     row.window = meet(row.window ?? NO_CLIP, row.clip);
     row.clipper = latest.indexes.get(element);
     if (field.placeholder) row.pseudo = { "::placeholder": read(drawn, ["color", "opacity", "font-size"]) };
@@ -62,9 +72,11 @@ export function describeWords(element, style, rect, row) {
 
   if (row.words && element.firstElementChild && element.innerText) row.phrase = squash(element.innerText.slice(0, 400));
 
-  for (const name of ["::before", "::after"]) {
-    const pseudo = getComputedStyle(element, name);
-    if (pseudo.content === "none" || pseudo.display === "none") continue;
+  const pseudos = pseudoElements(element);
+  row.ornaments = ornaments(element, style, pseudos);
+  row.missing_glyph = missingGlyph(row.text ?? "", drawn);
+  for (const [name, pseudo] of pseudos) {
+    row.missing_glyph ??= missingGlyph(pseudo.content, pseudo);
     (row.pseudo ??= {})[name] = read(pseudo, PSEUDO_STYLES);
     const text = /^"(.*\p{L}.*\p{L}.*|.*\d.*)"$/u.exec(pseudo.content)?.[1];
     if (!text || !element.checkVisibility() || (row.words?.length && parseFloat(style.fontSize) > 0)) continue;

@@ -54,6 +54,8 @@ export interface Row {
   carrier?: string;
   phrase?: string;
   pseudo?: Record<string, Styles>;
+  ornaments?: Record<string, Edges>;
+  missing_glyph?: string;
   ink?: string;
   font_size?: number;
 }

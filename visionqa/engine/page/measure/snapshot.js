@@ -7,6 +7,7 @@ import { watched } from "../core/watched.js";
 import { clipsInside, UNCLIPPED } from "./clips.js";
 import { describePicture, describeWords, isDrawing } from "./content.js";
 import { edgesOf, NO_CLIP } from "./geometry.js";
+import { forgetGlyphs } from "./glyphs.js";
 import { attributeHash, keyedElements, keyOf, tagged } from "./identity.js";
 import { latest } from "./latest.js";
 import { forced, unrolled } from "./steady.js";
@@ -28,6 +29,7 @@ import { forgetMetrics } from "./words.js";
  * @property {boolean} [concealed]
  * @property {boolean} [blended]
  * @property {boolean} [tilted]
+ * @property {boolean} [turned] with its back to the visitor
  *
  * @typedef {{ rows: Row[], limit: number, intern: (styles: Styles) => number }} Table
  */
@@ -95,8 +97,11 @@ function place(element, index, around, table) {
   let own = position === "absolute" ? around.absolute : around.flow;
   if (position === "fixed") own = { ...around.fixed, layer: around.fixed === UNCLIPPED ? index : around.fixed.layer };
   const opacity = around.opacity * +styles.opacity;
+  const matrix = styles.transform === "none" ? null : new DOMMatrix(styles.transform);
+  const turned = (matrix !== null && matrix.m33 < 0) !== Boolean(around.turned);
   const concealed =
     around.concealed ||
+    (turned && style.backfaceVisibility === "hidden") ||
     /^inset\((50|100)%/.test(styles["clip-path"]) ||
     (position !== "static" && /^rect\(([01]px,? ?){4}\)$/.test(style.clip));
   const intoText =
@@ -107,7 +112,6 @@ function place(element, index, around, table) {
     intoText ||
     styles["mix-blend-mode"] !== "normal" ||
     /invert|bright|contrast|opacity|blur|hue|gray|sepia/.test(styles.filter);
-  const matrix = styles.transform === "none" ? null : new DOMMatrix(styles.transform);
   const scale = around.scale * (matrix ? Math.hypot(matrix.c, matrix.d) : 1) * (parseFloat(styles.scale) || 1);
   const tilted =
     around.tilted ||
@@ -141,7 +145,15 @@ function place(element, index, around, table) {
 
   const holdsFixed = matrix || styles.filter !== "none" || styles.translate !== "none";
   const absolute = holdsFixed || position !== "static" ? flow : around.absolute;
-  return { flow, absolute, fixed: holdsFixed ? flow : around.fixed, opacity, concealed, blended, scale, tilted };
+  const looks = {
+    opacity,
+    concealed,
+    blended,
+    scale,
+    tilted,
+    turned: turned && style.transformStyle === "preserve-3d",
+  };
+  return { flow, absolute, fixed: holdsFixed ? flow : around.fixed, ...looks };
 }
 
 /** @param {HTMLElement} element @param {number} parent @param {Around | null} around @param {Table} table */
@@ -187,6 +199,7 @@ export function snapshot({ limit }) {
   jump(scroller, 0, 0);
   Object.assign(latest, { elements: [], indexes: new Map(), paintedIntoText: [], origin: { x: leftOverflow, y: 0 } });
   forgetMetrics();
+  forgetGlyphs();
 
   /** @type {Styles[]} */
   const styles = [];

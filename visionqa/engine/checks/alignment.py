@@ -1,0 +1,158 @@
+"""Something that was in line with its row, its column or the middle of its box, and has stepped out unasked."""
+
+from itertools import pairwise
+
+from visionqa.engine.checks.base import Fault, Findings, check
+from visionqa.engine.findings import DefectType
+from visionqa.engine.measure import relations
+from visionqa.engine.measure.reach import FLOW, OFFSET, SIDE, WIDTH, asks, decided
+from visionqa.engine.measure.relations import EXACT_PX, Pair, column_offset, likeness, row_offset, seen_box
+from visionqa.engine.measure.scene import Scene
+from visionqa.engine.measure.selectors import name, selector
+from visionqa.engine.measure.snapshot import Node, sides
+from visionqa.engine.measure.things import NOTICEABLE_PX, face, is_card, solid
+
+
+@check(DefectType.TEXT_MISALIGNED, order=720, symptom_of=["collapse", "overlap", "clipped_text", "page_overflow"])
+def find(scene: Scene) -> Findings:
+    small = [pair for pair in relations.neighbours(scene, across=True) if not _has_card(pair)]
+    for pair in (*scene.remember(relations.row_mates), *small):
+        if row_offset(pair.old_first, pair.old_second) <= EXACT_PX:
+            yield from _in_row(scene, relations.culprit_first(scene, pair))
+    for pair in (*scene.remember(relations.column_mates), *relations.neighbours(scene, across=False)):
+        if column_offset(pair.old_first, pair.old_second) <= EXACT_PX:
+            yield from _in_column(scene, relations.culprit_first(scene, pair))
+    for parent in scene.nodes:
+        if scene.twin(parent) and not parent.words:
+            lines = relations.lines(relations.items(parent))
+            yield from _new_in_row(scene, lines)
+            yield from _off_centre(scene, parent, lines)
+
+
+def _has_card(pair: Pair) -> bool:
+    return any(map(is_card, (pair.first, pair.second, pair.old_first, pair.old_second)))
+
+
+def _in_row(scene: Scene, pair: Pair) -> Findings:
+    offset = row_offset(pair.first, pair.second)
+    if offset <= NOTICEABLE_PX or relations.is_featured(scene, pair) or _may_lie_as_it_falls(scene, pair):
+        return
+    if offset > (allowed := relations.tolerance(pair)) and not relations.is_reflowed(scene, pair):
+        yield _step(scene, pair, allowed)
+
+
+def _may_lie_as_it_falls(scene: Scene, pair: Pair) -> bool:
+    """The texts of cards may lie as they fall. Their buttons and pictures may not, nor their main line."""
+    path, other = pair.paths
+    if solid(pair.first) or path[-1] is pair.first or face(path[-1]) is pair.first or asks(scene, path, OFFSET):
+        return False
+    is_largest = pair.first.font_size >= max(node.font_size for node in path[-1].subtree())
+    gained = [any(node.seen and not scene.twin(node) for node in card.subtree()) for card in (path[-1], other[-1])]
+    return not (is_largest and gained[0] != gained[1])
+
+
+def _step(scene: Scene, pair: Pair, allowed: float) -> Fault:
+    offset = seen_box(pair.first).y - seen_box(pair.second).y
+    description = (
+        f"{name(pair.first)} is {abs(offset):.0f} px {'lower' if offset > 0 else 'higher'} than {name(pair.second)} "
+        f"beside it; at most {allowed:.0f} px is allowed."
+    )
+    moved = next((node for node in pair.paths[0] if decided(scene, node) & OFFSET), None)
+    fix = (
+        f"Move it back: {selector(moved)} {{ margin-top: 0; top: 0; transform: none; align-self: auto }}"
+        if moved
+        else f"Keep as much room above {selector(pair.second)}, or take what was added out of the flow."
+    )
+    return Fault(pair.first, description, fix, relations.cause_within(scene, pair), weight=abs(offset))
+
+
+def _new_in_row(scene: Scene, lines: list[list[Node]]) -> Findings:
+    """What joins one of its own sort in a row takes on that one's line."""
+    for one, other in (pair for line in lines for pair in pairwise(line)):
+        olds = [twin for node in (one, other) if (twin := scene.twin(node))]
+        first, second = face(one), face(other)
+        alike = (one.classes and one.compound == other.compound) or (likeness(first) or 0) == likeness(second)
+        if not (olds and alike) or (olds[1:] and relations.are_beside(*olds)) or is_card(first):
+            continue
+        if row_offset(first, second) > NOTICEABLE_PX:
+            lower, higher = sorted((first, second), key=lambda node: -seen_box(node).y)
+            yield _step(scene, Pair(lower, higher, lower, higher), NOTICEABLE_PX)
+
+
+def _in_column(scene: Scene, pair: Pair) -> Findings:
+    offset = column_offset(pair.first, pair.second)
+    own = [*pair.paths[0], *pair.paths[1]]
+    if offset <= NOTICEABLE_PX or _takes_a_side(scene, own) or asks(scene, pair.shared[:1], FLOW):
+        return
+    old, new = pair.old_first.box.room_in(pair.old_second.box), pair.first.box.room_in(pair.second.box)
+    turned = asks(scene, pair.shared, SIDE)  # both were asked to move, and one has not
+    if not turned and (abs(old[0] - new[0]) <= EXACT_PX or abs(old[2] - new[2]) <= EXACT_PX):
+        if solid(pair.first) and likeness(pair.first) == likeness(pair.second):
+            return
+        if not _indents(scene, pair.paths[0]):
+            return  # only its words have changed
+    alike = pair.first.compound == pair.second.compound or (likeness(pair.first) or 0) == likeness(pair.second)
+    if relations.is_featured(scene, pair) or (not alike and (_indents(scene, own) or asks(scene, own, WIDTH | FLOW))):
+        return
+    if pair.first.scale != pair.second.scale or (likeness(pair.first) == "cell" and asks(scene, own, FLOW)):
+        return
+    description = (
+        f"{name(pair.first)} lined up with {name(pair.second)} in its column, and is now {offset:.0f} px out of line; "
+        f"at most {NOTICEABLE_PX} px is allowed."
+    )
+    fix = f"Give {selector(pair.first)} and {selector(pair.second)} the same side margins and alignment."
+    yield Fault(pair.first, description, fix, relations.cause_within(scene, pair), weight=offset)
+
+
+def _takes_a_side(scene: Scene, nodes: list[Node]) -> bool:
+    """An element may be asked to leave its column's line, as a heading that is centred is."""
+    gained_auto = any("margin" in decided(scene, node) and "auto" in node.style["margin"] for node in nodes)
+    return gained_auto or asks(scene, nodes, SIDE)
+
+
+def _indents(scene: Scene, nodes: list[Node]) -> bool:
+    def indent(node: Node) -> object:
+        return sides(node.style["margin"])[1::2], sides(node.style["padding"])[1::2], node.pseudo.keys()
+
+    moved = asks(scene, nodes, OFFSET - {"margin"})
+    return moved or any(decided(scene, node) and indent(node) != indent(scene.twin(node) or node) for node in nodes)
+
+
+def _off_centre(scene: Scene, parent: Node, lines: list[list[Node]]) -> Findings:
+    """A width, a margin or a `display` that is meant for something else often costs an element its centring."""
+    old_parent = scene.twins[parent]
+    for item in (line[0] for line in lines if not line[1:]):
+        shown, twin = face(item), scene.twin(item)
+        path = shown.below(parent)
+        offset = (shown.box if twin else seen_box(shown)).centre[0] - _middle(parent)
+        if abs(offset) <= 2 * NOTICEABLE_PX or (twin and not asks(scene, path, WIDTH | {"margin", "display"})):
+            continue
+        if twin:
+            was_centred = twin.parent is old_parent and _is_centred(twin, old_parent)
+        else:
+            others = [face(line[0]) for line in lines if line[0] is not item]
+            is_short = solid(shown) or seen_box(shown).width < shown.box.width / 2
+            was_centred = bool(others and is_short) and all(_is_centred(other, parent) for other in others)
+        asked = _takes_a_side(scene, path) or _indents(scene, path) or asks(scene, parent.lineage(), SIDE)
+        if was_centred and not asked and not asks(scene, [parent], FLOW):
+            description = (
+                f"{name(shown)} is {abs(offset):.0f} px {'right' if offset > 0 else 'left'} of the middle, where "
+                f"{'it was' if twin else 'all around it is'} centred; at most {2 * NOTICEABLE_PX} px is allowed."
+            )
+            fix = f"Centre it: {selector(item)} {{ margin-inline: auto; text-align: center }}"
+            yield Fault(shown, description, fix, scene.cause(shown), weight=1e3 + abs(offset))
+
+
+def _middle(node: Node) -> float:
+    _, right, _, left = sides(node.style["padding"])
+    return node.box.centre[0] + (left - right) / 2
+
+
+def _is_centred(item: Node, parent: Node) -> bool:
+    """And not merely as wide as its parent."""
+    shown = face(item)
+    has_room = shown.box.width < parent.box.width - sum(sides(parent.style["padding"])[1::2]) - 4 * NOTICEABLE_PX
+    if has_room and abs(shown.box.centre[0] - _middle(parent)) <= EXACT_PX:
+        return True
+    is_set_centred = not solid(shown) and "center" in shown.style["text-align"]
+    return is_set_centred and abs(seen_box(shown).centre[0] - _middle(parent)) <= NOTICEABLE_PX

@@ -1,0 +1,110 @@
+"""What the code changed without being aimed at it: a defect where that does harm, and otherwise a note."""
+
+from collections import defaultdict
+
+from visionqa.engine.checks.base import Fault, Findings, Remark, check
+from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import ControlView, Run
+from visionqa.engine.measure.backstop import unexplained_area
+from visionqa.engine.measure.reach import Accident, accidents, restyled
+from visionqa.engine.measure.scene import Scene
+from visionqa.engine.measure.selectors import name, selector
+from visionqa.engine.measure.snapshot import Node, pixels
+from visionqa.engine.measure.things import is_card
+
+MOST_RESIZED = 1.2
+HOW = {
+    "structure": "the page's own CSS no longer matches as it did before the edit in {}",
+    "name": "the rule `{}` is for a new element, and the page uses that class too",
+    "breadth": "the rule `{}` reaches this part of the page too",
+    "variable": "it uses the variable `{}` too",
+}
+FIXES = {
+    "structure": "Keep its place among its siblings and under its parent, or give {} its former style.",
+    "name": "Give the new element a class of its own, which {} does not have.",
+    "breadth": "Narrow the selector, so that it leaves {} alone.",
+    "variable": "Set the variable on the element that is meant, and not above {}.",
+}
+
+
+@check(DefectType.LAYOUT_BROKEN, DefectType.ELEMENT_MISSING, order=780, needs=[ControlView, Run])
+def find(scene: Scene) -> Findings:
+    harmless = defaultdict(list)
+    for node, accident in scene.remember(accidents).items():
+        if harm := _harm(scene, node, accident):
+            kind = None if node.seen else DefectType.ELEMENT_MISSING
+            description = f"{name(scene.twins[node])} {harm}: {_how(accident)}."
+            yield Fault(node, description, FIXES[accident.kind].format(selector(node)), accident.cause, type=kind)
+        elif node.seen and _shows(scene, node, accident):
+            harmless[accident.cause.key].append((node, accident))
+    for (node, accident), *others in harmless.values():
+        changed = ", ".join(sorted(restyled(scene, node) or ["size"])[:3])
+        more = f" and {len(others)} more" * bool(others)
+        yield Remark("reach", node, f"{name(node)}{more} changed too ({changed}): {_how(accident)}.")
+    yield from _unstyled(scene)
+    if area := unexplained_area(scene):
+        inside = [node for node in scene.nodes if area.share_inside(node.box) > 0.9]
+        node = min(inside, key=lambda node: node.box.area, default=scene.page.nodes[0])
+        size = f"{area.width:.0f}x{area.height:.0f} px"
+        yield Remark(
+            "unexplained", node, f"An area of {size} in {name(node)} looks different, and no change explains it."
+        )
+
+
+def _how(accident: Accident) -> str:
+    cause = accident.cause
+    return HOW[accident.kind].format(selector(cause.node) if accident.kind == "structure" else cause.key)
+
+
+def _was_moved(scene: Scene, node: Node) -> bool:
+    """Into another part of the page, whose style it may be meant to take on. A new wrapper is no such move."""
+    homes = [scene.successors.get(above) for above in scene.twins[node].lineage()]
+    return any(home and not home.contains(node) for home in homes)
+
+
+def _harm(scene: Scene, node: Node, accident: Accident) -> str:
+    """A shift of colour or spacing takes judgement. The loss of what made the element what it was does not."""
+    twin, changed = scene.twins[node], restyled(scene, node)
+    if accident.kind not in ("structure", "name"):
+        return ""
+    if not node.seen:
+        return "is no longer shown" if twin.extent else ""
+    if twin.framed and not node.framed and (node.control or is_card(node)) and scene.twin(node):
+        return "has lost its box" * (twin.tag not in ("tr", "li") and not _is_handed_on(scene, node))
+    if _was_moved(scene, node):
+        return ""
+    before, now = (pixels(one.style["font-size"]) for one in (twin, node))
+    if "font-size" in changed and node.wording() and max(before, now) > min(before, now) * MOST_RESIZED:
+        return f"is set in {now:.0f} px instead of {before:.0f} px"
+    return "is taken out of the flow" if node.positioned and not twin.positioned else ""
+
+
+def _is_handed_on(scene: Scene, node: Node) -> bool:
+    """Stripes alternate, whichever rows there are."""
+    return node.parent is not None and sum(one.framed for one in node.parent.children if one.tag == node.tag) > 1
+
+
+def _shows(scene: Scene, node: Node, accident: Accident) -> bool:
+    """The space after a last child, and the stripes of a table, are meant to go by position."""
+    changed = restyled(scene, node)
+    if accident.kind == "structure" and (_was_moved(scene, node) or node.tag in ("tr", "td", "th")):
+        return False
+    is_trim = all(one.startswith(("margin", "padding", "border", "::")) for one in changed)
+    return not (accident.kind == "structure" and is_trim) and scene.looks_different(scene.twins[node].box, node.box)
+
+
+def _is_bare(node: Node) -> bool:
+    """A link or button as the browser draws it when no rule matches."""
+    return node.control and (node.ink == "#0000ee" or node.style.get("border-style") == "outset")
+
+
+def _unstyled(scene: Scene) -> Findings:
+    bare = [node for node in scene.nodes if _is_bare(node) and not scene.rules(node) and not node.inline]
+    if scene.before is None or (bare and any(node.seen and _is_bare(node) for node in scene.before.page.nodes)):
+        return
+    for node in bare:
+        twin = scene.twin(node)
+        if twin.framed if twin else node.made and node.classes and node.parent and not node.parent.made:
+            description = f"{name(node)} has the browser's default look: none of the page's styles reach it."
+            fix = "Give it the classes of one of the page's buttons, in a place where their rules apply."
+            yield Fault(node, description, fix, scene.cause(node))

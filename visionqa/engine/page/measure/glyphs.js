@@ -1,0 +1,33 @@
+// Icons whose character is in none of their fonts. Other characters depend on the visitor's own fonts, not on ours.
+const PRIVATE_USE = /\p{Co}/gu;
+const IN_NO_FONT = "\u{10fffd}";
+const SIZE = 24;
+
+/** @type {OffscreenCanvasRenderingContext2D | null} */
+let context = null;
+/** @type {Map<string, string>} */
+const drawings = new Map();
+
+/** A font may have arrived since the last snapshot. */
+export const forgetGlyphs = () => drawings.clear();
+
+/** @param {string} character @param {CSSStyleDeclaration} style @param {string} family */
+function drawing(character, style, family) {
+  const font = `${style.fontStyle} ${style.fontWeight} ${SIZE * 0.75}px ${family}`;
+  context ??= new OffscreenCanvas(SIZE, SIZE).getContext("2d", { willReadFrequently: true });
+  if (context && !drawings.has(font + character)) {
+    context.clearRect(0, 0, SIZE, SIZE);
+    context.font = font;
+    context.fillText(character, 0, SIZE * 0.8);
+    drawings.set(font + character, context.getImageData(0, 0, SIZE, SIZE).data.join(""));
+  }
+  return drawings.get(font + character);
+}
+
+/** @param {string} text @param {CSSStyleDeclaration} style */
+export function missingGlyph(text, style) {
+  return text.match(PRIVATE_USE)?.find((character) => {
+    const drawn = drawing(character, style, style.fontFamily);
+    return drawn === drawing(IN_NO_FONT, style, style.fontFamily) || drawn === drawing(character, style, "sans-serif");
+  });
+}
