@@ -1,6 +1,7 @@
 """A quick sample of the labelled cases on real pages. `benchmarks/accuracy.py` runs them all."""
 
 from benchmarks.accuracy import load_cases, run_cases
+from benchmarks.generated import run_page
 
 SAMPLE = {
     "sbadmin-light-sidebar": "caught",
@@ -17,3 +18,8 @@ SAMPLE = {
 def test_a_sample_of_real_cases_is_judged_as_labelled():
     cases = [case for case in load_cases("corpus") if case["id"] in SAMPLE]
     assert {outcome.case["id"]: outcome.verdict for outcome in run_cases(cases)} == SAMPLE
+
+
+def test_a_sample_of_generated_edits_is_judged_as_it_was_made():
+    verdicts = {outcome.case["id"]: outcome.verdict for outcome in run_page("sbadmin", seed=0, count=4)}
+    assert list(verdicts.values()) == ["caught", "clean"] * 2, verdicts

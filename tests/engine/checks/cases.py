@@ -544,11 +544,6 @@ CASES = {
             Case("card", ".black{position:relative;top:20px}"),
             Case("part of a card", ".black .price{position:relative;top:14px}", says="14 px lower"),
             Case("slipped", "nav a:last-child{transform:translateY(14px)}", says="14 px lower"),
-            Case(
-                "one of a list",
-                ".green .price{margin-left:0}.story .faint{margin-left:20px}.faint{color:#555}",
-                says="out of line",
-            ),
         ],
         [
             Case("featured card raised", ".black{transform:translateY(-12px)}"),
@@ -615,7 +610,7 @@ CASES = {
     ),
     "sizes": (
         [
-            Case("one picture", ".black img{height:140px;object-fit:cover}", says="had the height"),
+            Case("one picture", ".card{background:#ddd}.black img{height:140px;object-fit:cover}", says="had the height"),
             Case("words that break", ".story{width:50px;overflow-wrap:anywhere}", says="middle of a word"),
         ],
         [

@@ -71,7 +71,7 @@ def _new_in_row(scene: Scene, lines: list[list[Node]]) -> Findings:
     for one, other in (pair for line in lines for pair in pairwise(line)):
         olds = [twin for node in (one, other) if (twin := scene.twin(node))]
         first, second = face(one), face(other)
-        alike = (one.classes and one.compound == other.compound) or (likeness(first) or 0) == likeness(second)
+        alike = one.classes[:1] == (other.classes[:1] or None) or (likeness(first) or 0) == likeness(second)
         if not (olds and alike) or (olds[1:] and relations.are_beside(*olds)) or is_card(first):
             continue
         if row_offset(first, second) > NOTICEABLE_PX:
@@ -91,7 +91,11 @@ def _in_column(scene: Scene, pair: Pair) -> Findings:
             return
         if not _indents(scene, pair.paths[0]):
             return  # only its words have changed
-    alike = pair.first.compound == pair.second.compound or (likeness(pair.first) or 0) == likeness(pair.second)
+    siblings = [item.compound for item in relations.items(pair.shared[0])]
+    is_one_of_many = pair.first.compound == pair.second.compound and siblings.count(pair.paths[0][-1].compound) > 2
+    alike = is_one_of_many or (
+        likeness(pair.first) == likeness(pair.second) and (solid(pair.first) or likeness(pair.first) == "cell")
+    )
     if relations.is_featured(scene, pair) or (not alike and (_indents(scene, own) or asks(scene, own, WIDTH | FLOW))):
         return
     if pair.first.scale != pair.second.scale or (likeness(pair.first) == "cell" and asks(scene, own, FLOW)):

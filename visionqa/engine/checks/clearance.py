@@ -66,7 +66,8 @@ def _should_be_apart(scene: Scene, first: Thing, second: Thing, box: Box, other_
     if first.is_solid or second.is_solid:
         block, ink = (first, second) if first.is_solid else (second, first)
         is_highlight = block.node.style["display"] == "inline" and not sides(block.node.style["padding"])[1]
-        is_bare = ink.kind == "text" and not any(map(solid, ink.node.below(block.node)))
+        is_choice = ink.kind == "icon" and ink.node.tag == "input"
+        is_bare = is_choice or (ink.kind == "text" and not any(map(solid, ink.node.below(block.node))))
         return is_bare and not (is_highlight and block.kind == "box") and (is_across or had_room)
     if "icon" in (first.kind, second.kind):
         return is_across and had_room and first.kind != second.kind

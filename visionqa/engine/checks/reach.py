@@ -99,10 +99,10 @@ def _is_bare(node: Node) -> bool:
 
 
 def _unstyled(scene: Scene) -> Findings:
-    bare = [node for node in scene.nodes if _is_bare(node) and not scene.rules(node) and not node.inline]
-    if scene.before is None or (bare and any(node.seen and _is_bare(node) for node in scene.before.page.nodes)):
-        return
-    for node in bare:
+    usual = {node.tag for node in scene.before.page.nodes if node.seen and _is_bare(node)} if scene.before else set()
+    for node in scene.nodes:
+        if not _is_bare(node) or node.tag in usual or scene.rules(node) or node.inline:
+            continue
         twin = scene.twin(node)
         if twin.framed if twin else node.made and node.classes and node.parent and not node.parent.made:
             description = f"{name(node)} has the browser's default look: none of the page's styles reach it."

@@ -73,6 +73,8 @@ def _may_differ_in_height(scene: Scene, pair: Pair) -> bool:
     both = (pair.first, pair.second)
     if pair.first.is_field or pair.second.is_field:
         return pair.first.box.distance(pair.second.box) > pair.first.box.height or pair.first.tag == "textarea"
+    if pair.first.is_picture and is_card(pair.first) and pair.paths[0][-1].extent != pair.first.box:
+        return False  # what follows it in its card would be out of line
     if is_card(pair.first):
         return asks(scene, both, HEIGHT) and not all(asks(scene, [node], HEIGHT) for node in both)
     is_joined = pair.old_first.box.distance(pair.old_second.box) < TOUCHING_PX

@@ -98,7 +98,7 @@ def _caught_by_the_page(scene: Scene, node: Node) -> Accident | None:
     twin = scene.twin(node)
     if twin is None or scene.rules(node) or twin.attributes != node.attributes or scene.is_noise(node):
         return None
-    vanished = not node.style and node.parent is not None and node.parent.seen
+    vanished = not node.style and node.parent is not None and node.parent.seen and not node.parent.made
     if not (vanished or restyled(scene, node)):
         return None
     edit = None

@@ -1,5 +1,6 @@
 """What the control shows to belong together: which elements stand side by side, or one under the other."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -199,7 +200,7 @@ def neighbours(scene: Scene, *, across: bool) -> Iterator[Pair]:
 def is_featured(scene: Scene, pair: Pair) -> bool:
     """Whether the code sets one of two cards apart: raised, scaled or given more room than the other."""
     for own, other in (pair.paths, pair.paths[::-1]):
-        cards, others = ([node for node in path if is_card(node)] for path in (own, other))
+        cards, others = ([node for node in path if is_card(node) and not node.is_picture] for path in (own, other))
         alone = {name for card in cards for name in decided(scene, card)}
         alone -= {name for card in others for name in decided(scene, card)}
         if not (alone and others):
@@ -223,17 +224,18 @@ def is_reflowed(scene: Scene, pair: Pair) -> bool:
         for card in cards
     ]
     olds = pair.old_first.below(pair.old_second)[-1], pair.old_second.below(pair.old_first)[-1]
-    were_alike = count_lines(olds[0]) == count_lines(olds[1]) != 0
-    lost = [
-        sum(part.seen and not ((new := scene.successors.get(part)) and new.seen) for part in old.subtree())
-        for old in olds
-    ]
-    breaks_otherwise = lost[0] == lost[1] and count_lines(cards[0]) != count_lines(cards[1])
-    return edits[0] == edits[1] and were_alike and breaks_otherwise and all(map(is_card, cards))
+    lost = [sum(part.seen and not _lives_on(scene, part) for part in old.subtree()) for old in olds]
+    parts = (pair.old_first, pair.old_second, pair.first, pair.second)
+    was, had, now, has = (count_lines(card, part.box.bottom) for card, part in zip((*olds, *cards), parts, strict=True))
+    return (edits[0], lost[0], was) == (edits[1], lost[1], had) and now != has and all(map(is_card, cards))
 
 
-def count_lines(node: Node) -> int:
-    baselines = _baselines(node)
+def _lives_on(scene: Scene, old: Node) -> bool:
+    return old in scene.successors and scene.successors[old].seen
+
+
+def count_lines(node: Node, down_to: float = math.inf) -> int:
+    baselines = [baseline for baseline in _baselines(node) if baseline < down_to]
     return bool(baselines) + sum(below - above > NOTICEABLE_PX for above, below in pairwise(baselines))
 
 
