@@ -610,7 +610,9 @@ CASES = {
     ),
     "sizes": (
         [
-            Case("one picture", ".card{background:#ddd}.black img{height:140px;object-fit:cover}", says="had the height"),
+            Case(
+                "one picture", ".card{background:#ddd}.black img{height:140px;object-fit:cover}", says="had the height"
+            ),
             Case("words that break", ".story{width:50px;overflow-wrap:anywhere}", says="middle of a word"),
         ],
         [

@@ -118,7 +118,7 @@ def _at_the_edge(scene: Scene, text: Thing) -> Findings:
     else:
         # With no past to go by, only the side counts at which a sentence starts, on a page that keeps its distance.
         is_plain = not frame or frame.node.style["background-image"] == "none"
-        counts = is_plain and len(node.words) > (0 if old else 4) and scene.remember(_keeps_its_distance)
+        counts = is_plain and len(node.words) > 4 and scene.remember(_keeps_its_distance)
         tight = [side for side in tight if side == 0 and counts]
     is_at_the_screen = frame is None or frame.box.width >= scene.page.screen.width
     cause = scene.cause(node)

@@ -20,7 +20,8 @@ def unexplained_area(scene: Scene) -> Box | None:
     open_tiles = np.ones((int(region.height // TILE_PX), int(region.width // TILE_PX)), dtype=bool)
     for node in (*scene.page.nodes, *scene.before.page.nodes):
         if node.style and _explains(scene, node):
-            for box in (node.box, node.extent or node.box, *node.ornaments.values()):
+            own = region if node.tag == "body" else node.box  # its background fills the window
+            for box in (own, node.extent or own, *node.ornaments.values()):
                 left, top, right, bottom = (max(0, int(edge // TILE_PX)) for edge in box.grown(HALO_PX).edges)
                 open_tiles[top : bottom + 1, left : right + 1] = False
     found = []
