@@ -17,7 +17,7 @@ CALLS = {
     "arrival": None,
     "tidy": {"consent": True},
     "tag": None,
-    "applyCss": {"css": "form p{color:oklch(60% .2 20)}", "imports": [], "js": "", "holdFromMs": None},
+    "applyCss": {"css": "form p{color:oklch(60% .2 20)}", "imports": "", "js": "", "holdFromMs": None},
     "advance": 1000,
     "tree": TREE,
     "aim": 2,
