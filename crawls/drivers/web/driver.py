@@ -96,6 +96,7 @@ class WebDriver:
         self._watch, self._traffic = Watch(self.tab, self._scope, self._guard), self.tab.traffic
         self._watch.hold_back()
         await self.tab.page.add_script(source({"task": "crawl"}))
+        await self.tab.page.intercept_sockets()
         await self.tab.page.bypass_service_workers()  # or a page that one serves would not be seen to be asked for
 
     async def _perform(self, action: Action) -> Effect:

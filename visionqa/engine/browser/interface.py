@@ -164,6 +164,9 @@ class Page(Protocol):
     async def bypass_service_workers(self) -> None:
         """They still start, but the page's requests go past them."""
 
+    async def intercept_sockets(self) -> None:
+        """In later documents. It takes a stand-in for the page's `WebSocket`, so it is only done where it is needed."""
+
     async def resize(self, width: int, height: int) -> None: ...
 
     async def media_queries(self) -> list[str]: ...

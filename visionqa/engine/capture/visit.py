@@ -289,6 +289,8 @@ async def _equip(visit: Visit) -> None:
     tab, site, course = visit.tab, visit.site, visit.course
     tab.interceptor.introduces_itself = True
     await tab.set_cookies(course.cookies, [course.url])
+    if site.steps:  # one of which may have its message held back
+        await tab.page.intercept_sockets()
     # With steps, the same random numbers could give both arms the same id for their cart.
     seed = secrets.randbits(31) if site.steps else 1
     settings = {"date": course.date_ms, "early": site.early, "seed": seed, "forPreview": course.for_preview}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal, cast
 
-from playwright.async_api import BrowserContext, CDPSession, Dialog, Download, Page, WebSocket
+from playwright.async_api import BrowserContext, CDPSession, Dialog, Download, Page, WebSocket, WebSocketRoute
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
@@ -35,6 +35,7 @@ class ChromiumPage:
         self._page, self._cdp, self._lost, self._call = page, cdp, lost, Calls()
         self._keep_frame: Callable[[bytes], None] | None = None
         self._disown: Callable[[], object] = lambda: None
+        self._relay: Callable[[WebSocketRoute], None]
         self.listeners: list[Listener] = []
         self.hands = ChromiumHands(page, self._call)
 
@@ -47,8 +48,8 @@ class ChromiumPage:
         self, target = cls(page, cdp, lost), (await cdp.send("Target.getTargetInfo"))["targetInfo"]
         requests = Requests(cdp, target["targetId"], intermediary, self.listeners)
         self._listen(requests)
+        self._relay = requests.relay
         await asyncio.gather(
-            context.route_web_socket(re.compile(""), requests.relay),
             cdp.send("Page.enable"),
             cdp.send("Network.enable", {"maxTotalBufferSize": 0, "maxPostDataSize": 65_536}),
             cdp.send("Fetch.enable", {"patterns": [{"urlPattern": "*"}]}),
@@ -129,6 +130,9 @@ class ChromiumPage:
 
     async def bypass_service_workers(self) -> None:
         await self._send("Network.setBypassServiceWorker", {"bypass": True})
+
+    async def intercept_sockets(self) -> None:
+        await self._call(self._page.context.route_web_socket(re.compile(""), self._relay))
 
     async def resize(self, width: int, height: int) -> None:
         await self._call(self._page.set_viewport_size({"width": width, "height": height}), COMMAND_SECONDS)

@@ -87,6 +87,8 @@ class Stage:
             await delivery.deliver(visit)
 
         visit.tab.interceptor.replay = None if delivery.treatment.is_preview else Replay(load.recording)
+        if not visit.site.steps:  # which have seen to it
+            await visit.tab.page.intercept_sockets()
         await delivery.prepare(visit)
         await visit.start()
         await get_ready(visit, load)
