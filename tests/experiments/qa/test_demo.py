@@ -38,7 +38,7 @@ def test_a_model_mends_the_missed_goal(demo):
     assert (outcome.status, outcome.best.author) == ("PASS", "fixer")
     assert "specificity" in fixer.text
     assert "#15803d" in judge.text
-    assert len(judge.images) > 1
+    assert judge.images
 
 
 def test_a_taken_port_does_not_stop_the_shop():

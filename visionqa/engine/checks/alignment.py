@@ -13,7 +13,12 @@ from visionqa.engine.measure.snapshot import Node, sides
 from visionqa.engine.measure.things import NOTICEABLE_PX, face, is_card, solid
 
 
-@check(DefectType.TEXT_MISALIGNED, order=720, symptom_of=["collapse", "overlap", "clipped_text", "page_overflow"])
+@check(
+    DefectType.TEXT_MISALIGNED,
+    order=720,
+    symptom_of=["collapse", "overlap", "clipped_text", "page_overflow"],
+    compares_peers=True,
+)
 def find(scene: Scene) -> Findings:
     small = [pair for pair in relations.neighbours(scene, across=True) if not _has_card(pair)]
     for pair in (*scene.remember(relations.row_mates), *small):

@@ -59,6 +59,7 @@ class Check:
     last_resort: bool = False  # its faults are left out if a check that `explains_no_change` has one in any scene
     explains_no_change: bool = False
     measures_goal: bool = False  # any finding of it leaves the goal unconfirmed
+    compares_peers: bool = False  # a gesture sets one of them apart, so after one it judges only what came into view
     conceals: bool = False  # where it has a fault, the other checks cannot see
 
     def applies_to(self, scene: Scene) -> bool:

@@ -63,6 +63,10 @@ def _wrapped(scene: Scene, parent: Node, old: Node, before: list[list[Node]], af
     elif asks(scene, row, WIDTH | {"display", "float"}) or asks(scene, [parent], {"display", "flex-wrap"}):
         # The items were given a size. If they do not fill their lines with it, a sum has gone wrong.
         harmed = cards and (fills[0] < _filled(widest, old) * LEAST_FILLED or (holed and _barely_grew(scene, row)))
+    elif len(after[0]) == len(widest) and not is_in_a_bar(old):
+        harmed = (
+            cards and holed and not any(part.is_field for part in parent.subtree())
+        )  # newcomers have a line of their own
     else:
         harmed = is_in_a_bar(old) or (holed and cards) or old.box.width >= NARROWEST_ROW_PX
     if harmed:

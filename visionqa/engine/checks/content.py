@@ -133,5 +133,5 @@ def _is_repeat(scene: Scene, node: Node, other: Node, wording: str) -> bool:
         return is_near and was_there and not scene.twins[node].style
     if node.parent is other.parent and is_near and node.tag not in ("td", "th"):
         return node.compound == other.compound
-    is_only_copy = scene.twin(other) is not None and node.parent is not None and other.parent is not None
-    return is_only_copy and len(wording.split()) >= LONG_BLOCK_WORDS and bool(node.children)
+    is_clone = scene.twin(other) is not None and bool(node.children) and node.compound == other.compound
+    return is_clone and len(wording.split()) >= LONG_BLOCK_WORDS

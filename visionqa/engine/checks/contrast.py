@@ -16,7 +16,7 @@ from visionqa.engine.measure.legibility import (
     uncovered_readings,
 )
 from visionqa.engine.measure.scene import Cause, Scene
-from visionqa.engine.measure.selectors import name, selector
+from visionqa.engine.measure.selectors import name, noun, selector
 from visionqa.engine.measure.snapshot import Node, sides
 from visionqa.engine.measure.things import Thing, edge_strength, is_card
 
@@ -113,7 +113,7 @@ def _sunk(scene: Scene, thing: Thing, cause: Cause) -> Findings:
     repainted = any(
         "color" in name or name in ("background-image", "fill", "stroke") for name in scene.differences(cause.node)
     )
-    is_new_icon = thing.kind == "icon" and node.made and node not in scene.twins and node.tag != "img"
+    is_new_icon = node.made and node not in scene.twins and noun(node) == "icon" and thing.kind == "icon"
     if not ((old and repainted) or is_new_icon) or node.broken or is_exempt(node) or is_veiled(scene, node):
         return
     is_painted = colour.alpha(node.style["background-color"]) == 1 or min(sides(node.style["border-width"])) > 0

@@ -51,6 +51,7 @@ def _offset(node: Node, *, needs_frame: bool = True) -> tuple[float, float] | No
         or (needs_frame and not node.framed)
         or node.box.height > TALLEST_PX
         or node.tilted
+        or node.tag in ("td", "th")  # which are as high as their row
         or node.carrier
     ):
         return None

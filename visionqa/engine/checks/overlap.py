@@ -30,6 +30,7 @@ def find(scene: Scene) -> Findings:
             continue
         harms = _is_struck(scene, first, second) if first.is_solid else _is_garbled(scene, first, second)
         hidden = any(belongs_to_dialog(scene, one.node) or _is_covered(scene, one) for one in (first, second))
+        hidden |= scene.has_popped_up(first.node) != scene.has_popped_up(second.node)
         if harms and not hidden and scene.shows(first) and scene.shows(second):
             yield _fault(scene, first, second, shared)
 

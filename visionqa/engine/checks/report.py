@@ -50,10 +50,13 @@ def run_checks(scenes: list[Scene]) -> list[Report]:
 
 def _findings(check: Check, scene: Scene) -> list[Fault | Remark]:
     state = scene.get(State)
+    is_gesture = state is not None and state.focus is not None and check.compares_peers
+    at_rest = {node.key for node in state.base.nodes} if state and is_gesture else set()
     return [
         one
         for one in check.find(scene)
         if not state or (isinstance(one, Fault) and one.attempt) or state.concerns(one.node)
+        if not (one.node and one.node.key in at_rest)
     ]
 
 

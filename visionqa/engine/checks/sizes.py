@@ -1,5 +1,6 @@
 """Boxes that were of one size and no longer are, and things that were squeezed or blown up unasked."""
 
+import re
 from itertools import pairwise
 
 from visionqa.engine.checks.base import Fault, Findings, check
@@ -21,6 +22,7 @@ RESIZING = WIDTH | HEIGHT | FLOW | SCALE | BULK
     DefectType.LAYOUT_BROKEN,
     order=670,
     symptom_of=["collapse", "spill", "overlap", "clipped_text", "page_overflow", "stretched_image"],
+    compares_peers=True,
 )
 def find(scene: Scene) -> Findings:
     for thing in scene.things:
@@ -97,20 +99,25 @@ def _may_differ_in_width(scene: Scene, pair: Pair) -> bool:
 
 
 def _cramped(scene: Scene, node: Node, twin: Node | None) -> str:
-    if _breaks_a_word(node) and not (twin and _breaks_a_word(twin)):
+    if _breaks_a_word(node) and not (twin and _breaks_a_word(twin)) and not asks(scene, node.lineage(), {"hyphens"}):
         return "breaks in the middle of a word"
-    width, lines = node.block.box.width, count_lines(node)
-    if lines <= (count_lines(twin) if twin else 1) or node.tilted:
+    width, lines, before = node.block.box.width, _own_lines(node), _own_lines(twin) if twin else 1
+    if lines <= before or node.tilted:
         return ""
     is_narrower = twin is None or width <= twin.block.box.width * SQUEEZED
     if is_narrower and width < NARROWEST_EMS * node.font_size and lines >= 4:
         return "breaks into scraps"
     control = next((above for above in node.lineage() if above.control and not is_card(above)), None)
-    is_label = control is not None and not (control.block is not control and control.block.words)
-    if twin and is_label and count_lines(twin) == 1 and relations.is_in_a_bar(twin):
+    is_label = control is not None and before == 1 and not (control.block is not control and control.block.words)
+    if twin and is_label and relations.is_in_a_bar(twin):
         return "no longer fits on one line of its bar"
+    is_button = is_label and control is not None and control.framed and not control.edited
     is_bystander = twin and twin.text == node.text and not asks(scene, node.lineage(), RESIZING | {"font-family"})
-    return "is squeezed by what is beside it" if is_bystander and (is_narrower or (is_label and lines == 2)) else ""
+    return "is squeezed by what is beside it" if is_bystander and (is_narrower or is_button) else ""
+
+
+def _own_lines(node: Node) -> int:
+    return len({round(word.baseline) for word in node.words})
 
 
 def _resized(scene: Scene, thing: Thing, old: Thing | None) -> str:
@@ -139,7 +146,5 @@ def _resized(scene: Scene, thing: Thing, old: Thing | None) -> str:
 
 def _breaks_a_word(node: Node) -> bool:
     """Such a word is listed once for each line. Other scripts, and addresses, break anywhere by right."""
-    return any(
-        a.text == b.text and a.baseline < b.baseline and a.text.isascii() and a.text.isalpha() and len(a.text) < 14
-        for a, b in pairwise(node.words)
-    )
+    halved = [a.text for a, b in pairwise(node.words) if a.text == b.text and a.baseline < b.baseline]
+    return any(re.fullmatch("[A-Za-z]{2,13}", word) and f"{word} {word}" not in node.text for word in halved)

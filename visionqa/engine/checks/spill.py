@@ -94,9 +94,20 @@ def _off_its_base(scene: Scene, thing: Thing, old: Thing, home: Node) -> Finding
 
 def _adrift(scene: Scene, thing: Thing, home: Node) -> Findings:
     """A new badge whose parent is not positioned is placed from some box further out, far from where it belongs."""
-    if home.style["position"] != "static" or home.style["transform"] != "none" or not scene.twin(home):
+    holders = [above for above in home.lineage() if above.style["position"] != "static" or is_placed(above)]
+    # It may be meant for a corner of the card around its parent, or of whatever the code has positioned for it.
+    is_held = any(
+        asks(scene, [one], {"position"}) or (one.framed and one.box.width < one.page.screen.width)
+        for one in holders[:1]
+    )
+    if home in holders or is_held or not scene.twin(home):
         return
     distance = thing.box.distance(home.box)
-    if outline(home) and distance > min(thing.box.width, thing.box.height) and scene.shows(thing):
+    if (
+        outline(home)
+        and not scene.has_popped_up(thing.node)
+        and distance > min(thing.box.width, thing.box.height)
+        and scene.shows(thing)
+    ):
         description = f"{thing} belongs to {name(home)}, and is drawn {distance:.0f} px away from it."
         yield Fault(thing.node, description, f"Add {selector(home)} {{ position: relative }}", scene.cause(thing.node))

@@ -111,6 +111,7 @@ def _caught_by_the_page(scene: Scene, node: Node) -> Accident | None:
             return None  # a class on an ancestor is a way to restyle what it holds
         if any(INHERITED.match(name) or name == "display" for name in declared) and above in scene.twins:
             return None  # through `em`, `currentColor` and the like
-        if edit is None and above.edited and above is not node:
+        is_rebuilt = above.edited and (old is None or [scene.twins.get(one) for one in above.children] != old.children)
+        if edit is None and is_rebuilt and above is not node:
             edit = above
     return Accident("structure", Cause(("structure", edit.compound), edit)) if edit else None

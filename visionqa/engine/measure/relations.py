@@ -43,6 +43,7 @@ def seen_box(node: Node) -> Box:
     return node.box if node.tag in ("td", "th") else outline(node) or node.box
 
 
+@per_node
 def items(parent: Node) -> list[Node]:
     """Its children in the flow that show something."""
     found: list[Node] = []
@@ -70,6 +71,11 @@ def is_in_a_bar(node: Node) -> bool:
         above.tag in ("nav", "header") and above.box.height < above.box.width / 2 and above.box.height < 2 * CARD_PX
         for above in node.lineage()
     )
+
+
+@per_node
+def _in_rows(parent: Node) -> set[Node]:
+    return {item for line in lines(items(parent)) if line[1:] for item in line}
 
 
 def are_beside(first: Node, second: Node) -> bool:
@@ -133,7 +139,7 @@ def column_mates(scene: Scene) -> list[Pair]:
 
 
 def _is_in_a_row(node: Node) -> bool:
-    return node.parent is not None and any(are_beside(node, other) for other in items(node.parent))
+    return node.parent is not None and node in _in_rows(node.parent)
 
 
 def _mates(scene: Scene, *, across: bool) -> Iterator[Pair]:
@@ -185,7 +191,7 @@ def neighbours(scene: Scene, *, across: bool) -> Iterator[Pair]:
         kept = {twin: item for item in items(parent) if (twin := scene.twin(item)) and not scene.is_noise(item)}
         if len(kept) < 2 or parent.words or len({old.parent for old in kept}) > 1:
             continue
-        old_lines, beside = lines(list(kept)), {item for line in lines(items(parent)) if line[1:] for item in line}
+        old_lines, beside = lines(list(kept)), _in_rows(parent)
         if across:
             found = [pair for line in old_lines for pair in pairwise(line) if are_beside(*map(kept.__getitem__, pair))]
         else:

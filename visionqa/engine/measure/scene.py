@@ -10,7 +10,17 @@ import numpy as np
 
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure import ink
-from visionqa.engine.measure.artifacts import Applied, Artifact, Claims, ControlView, Journey, Network, Rule, Tried
+from visionqa.engine.measure.artifacts import (
+    Applied,
+    Artifact,
+    Claims,
+    ControlView,
+    Journey,
+    Network,
+    Rule,
+    State,
+    Tried,
+)
 from visionqa.engine.measure.capture import Capture
 from visionqa.engine.measure.differences import (
     INHERITED,
@@ -116,6 +126,14 @@ class Scene:
         if work not in self._remembered:
             self._remembered[work] = work(self)
         return cast(T, self._remembered[work])
+
+    def has_popped_up(self, node: Node) -> bool:
+        """Whether it is in a menu or tooltip that a gesture has brought out, which lies over the page on purpose."""
+        state = self.get(State)
+        if state is None or state.focus is None or node.page is not self.page:
+            return False
+        at_rest = state.base.remember(_seen_keys)
+        return any(above.positioned and above.key not in at_rest for above in node.lineage())
 
     def is_noise(self, node: Node) -> bool:
         if self.noise is None or node not in self.noise.elements:
@@ -238,6 +256,10 @@ class Scene:
             for match in matches:
                 claimed[self.page.nodes[match.node]] |= {family(name.lower()) for name in claim.style}
         return claimed
+
+
+def _seen_keys(scene: Scene) -> set[int]:
+    return {node.key for node in scene.page.nodes if node.seen}
 
 
 def _size(box: Box) -> str:

@@ -91,7 +91,8 @@ def things(node: Node) -> dict[str, Thing]:
     elif node.is_field or (node.framed and not _has_only_an_icon(node)):
         found.append(Thing(node, "box", "box", [node.box]))
     for part, box in node.ornaments.items():
-        if READABLE.search(node.pseudo.get(part, {}).get("content", "").partition(" / ")[0]):
+        content = node.pseudo.get(part, {}).get("content", "").partition(" / ")[0]
+        if READABLE.search(content) and not content.startswith("url"):
             found.append(Thing(node, part, "box" if _is_filled(node.pseudo[part]) else "text", [box]))
         elif min(box.width, box.height) > 2 and max(box.width, box.height) <= ICON_PX:
             found.append(Thing(node, part, "icon", [box]))

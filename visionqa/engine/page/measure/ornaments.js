@@ -76,6 +76,9 @@ function pseudoRect(element, style, pseudo) {
     return inkRect(text, contentRect(element.getBoundingClientRect(), style), pseudo, style);
   }
   const rect = positionedRect(element, pseudo);
+  // The box around a tilted ribbon takes in much that it never crosses.
+  const isTilted = Math.abs(new DOMMatrix(pseudo.transform).b) > 0.02 || pseudo.rotate !== "none";
+  if (isTilted && text) return null;
   const isFilled = pseudo.backgroundImage !== "none" || hex(pseudo.backgroundColor).slice(7) !== "00";
   if (isFilled || pseudo.borderWidth !== "0px" || /^(url|counter|attr)/.test(pseudo.content)) return rect;
   return text ? inkRect(text, contentRect(rect, pseudo), pseudo, pseudo) : null;
