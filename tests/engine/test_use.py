@@ -67,6 +67,28 @@ def test_a_doubled_or_wrong_effect_is_a_technical_error(use, js, words):
     assert (kind, words in description) == ("technical-error", True), description
 
 
+def test_a_new_button_that_acts_twice_is_a_technical_error(use):
+    js = (
+        add("<button id=quick>Quick quote</button>", "h1", "afterend")
+        + "quick.onclick = () => [1, 2].map(() => fetch('/quote'))"
+    )
+    assert found_once(use(js=js))[::2] == (
+        "technical-error",
+        'The "Quick quote" button is new, and sends GET /quote twice.',
+    )
+
+
+def test_a_toggle_that_now_only_follows_its_link_is_dead(use):
+    html = page(
+        "<a href=/ class=opener>Sizes</a><p id=sizes hidden>Small</p>"
+        "<script>onclick = event => { if (event.target.className == 'opener') return sizes.hidden = false }</script>"
+    )
+    assert (
+        found_once(use(".bold{font-weight:700}", "document.links[0].className = 'bold'", html=html))[0]
+        == "not-clickable"
+    )
+
+
 def test_a_hidden_field_that_is_required_stops_the_form(use):
     kind, state, description = found_once(use("#phone{display:none}"))
     assert (kind, state, "must be filled in" in description) == ("not-clickable", "after sending the form", True)
@@ -79,6 +101,7 @@ def test_a_hidden_field_that_is_required_stops_the_form(use):
         ("#menu a{color:#fff}", "contrast", 'after clicking "Menu"'),
         (".buy{background:#fff!important;color:#14532d}", "contrast", 'on hover over "Add to cart"'),
         ("#more{outline:none;background:#036}", "behaviour", 'on keyboard focus of "One more"'),
+        ("input:user-invalid{color:#fff}", "contrast", "after sending the form with mistakes"),
         ("#page{overflow:hidden} h1{color:#036}", "pinned", "after scrolling"),
     ],
 )

@@ -1,11 +1,13 @@
 """Compares what a control does with what its twin does in the control."""
 
+from collections import Counter
+
 from visionqa.engine.measure.conduct import Attempt, Conduct
 from visionqa.engine.measure.dialogs import says_close
-from visionqa.engine.measure.lapses import Lapse, Pair, named
+from visionqa.engine.measure.lapses import Lapse, Pair, named, quoted
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import called
-from visionqa.engine.measure.sending import lapse_in_sending, newly_sent
+from visionqa.engine.measure.sending import is_written, lapse_in_sending, newly_sent
 from visionqa.engine.measure.showing import lapse_in_showing, lapse_on_the_page
 from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.measure.tracking import miscounts
@@ -40,8 +42,10 @@ def _of_twins(pair: Pair, attempt: Attempt) -> Lapse | None:
         return refusal
     found = lapse_in_sending(pair)
     # What follows a held request was not seen, and what comes before it is only its sign of waiting.
-    if not found and not any(sent.held for sent in (*old.sent, *new.sent)):
-        found = lapse_in_showing(pair) if old.sent else lapse_on_the_page(pair)
+    if not found and not old.sent and (found := lapse_on_the_page(pair)) and new.sent:
+        found = pair.instead("new" if is_written(pair, new.sent[0].place) else "dead")
+    elif not found and old.sent and not any(sent.held for sent in (*old.sent, *new.sent)):
+        found = lapse_in_showing(pair)
     if found and found.is_fault:
         return found
     for event, expected, count in miscounts(old.events, new.events):
@@ -68,6 +72,12 @@ def _of_new_control(scene: Scene, attempt: Attempt, node: Node) -> Lapse | None:
         return refusal if refusal.is_fault else None
     if not new.acts:
         return Lapse("dead", "is new, and does nothing when it is clicked")
+    if doubled := next((sent for sent in new.sent if sent.held and new.sent.count(sent) > 1), None):
+        return Lapse("twice", f"is new, and {named(doubled)} twice")
+    known = {one.key for one in scene.page.nodes}
+    made = [part for part in new.shown if part.key not in known and part.text and not part.text.startswith("<")]
+    if set(Counter(part.text for part in made).values()) == {2}:
+        return Lapse("twice", f'is new, and adds "{quoted(made[: len(made) // 2])}" twice')
     if says_close(node) and not (new.hidden or new.sent or new.shown):
         return Lapse("dead", "is new, and closes nothing when it is clicked")
     return None

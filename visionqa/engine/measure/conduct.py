@@ -9,12 +9,13 @@ from visionqa.engine.geometry import Box
 from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.observed import PageError, shape
 
-# "submit" is a click or Enter that should send a form. "refuse" is the same with nothing filled in.
+# "submit" is a click or Enter that should send a form. "refuse" is the same after "spoil", which fills it in wrongly.
 Verb = Literal[
     "click",
     "submit",
     "refuse",
     "fill",
+    "spoil",
     "type",
     "hover",
     "focus",

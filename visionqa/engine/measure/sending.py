@@ -37,7 +37,7 @@ def _is_same_place(old: Sent, new: Sent) -> bool:
 def _without(pair: Pair, lost: Sent) -> Lapse:
     new, is_form = pair.new, pair.verb == "submit"
     if others := newly_sent(pair):
-        if others[0].place != lost.place and _is_written(pair, others[0].place):
+        if others[0].place != lost.place and is_written(pair, others[0].place):
             return pair.instead("new")
         return pair.instead("request" if is_form or not lost.navigates else "other")
     if new.sent:
@@ -49,7 +49,7 @@ def _without(pair: Pair, lost: Sent) -> Lapse:
     return pair.instead("unsendable" if is_form and new.acts else "dead")
 
 
-def _is_written(pair: Pair, place: str) -> bool:
+def is_written(pair: Pair, place: str) -> bool:
     """Whether the code names a destination, as opposed to arriving at it by accident."""
     parts = urlsplit(place)
     name = f"#{parts.fragment}" if parts.fragment else parts.path.rstrip("/").rpartition("/")[2] or parts.netloc
@@ -65,13 +65,13 @@ def _of_fields(pair: Pair, old: Sent, new: Sent) -> Lapse | None:
         now = new.fields.get(name)
         if any(name == field.name or (value and value == field.value) for field in dropped):
             continue
-        if now is None and pair.verb != "submit" and pair.is_direct and _is_written(pair, new.place):
+        if now is None and pair.verb != "submit" and pair.is_direct and is_written(pair, new.place):
             return pair.instead("new")
         if now is None or (value and not now):
             return Lapse("request", f'{named(new)} without the field "{shorten(name)}", which the control sends')
         if value and value != now and not (value in typed and now in still_typed):
-            is_written = pair.is_preview or re.search(rf"""[='"`]{re.escape(now)}[&'"`]""", pair.code)
+            is_meant = pair.is_preview or re.search(rf"""[='"`]{re.escape(now)}[&'"`]""", pair.code)
             is_anothers = any(one.fields == new.fields for _, other in pair.others for one in other.sent)
             words = f'{named(new)} with {shorten(name)}="{shorten(now)}"; in the control it is "{shorten(value)}"'
-            return Lapse("new" if is_written and not is_anothers else "request", words)
+            return Lapse("new" if is_meant and not is_anothers else "request", words)
     return None

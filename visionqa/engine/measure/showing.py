@@ -22,7 +22,7 @@ def lapse_on_the_page(pair: Pair) -> Lapse | None:
         return pair.instead("dead") if matters or old.calls or old.invalid else None
     if found := lapse_in_showing(pair) or _of_rewording(pair) or _of_hiding(pair):
         return found
-    is_idle = not (_affected(new) - pair.own or new.sent)
+    is_idle = not (_affected(new) - pair.own)
     return pair.instead("dead") if is_idle and matters - pair.own and pair.verb == "click" else None
 
 

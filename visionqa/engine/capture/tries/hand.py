@@ -1,6 +1,7 @@
 """Makes one gesture with real input, and watches what it does."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -126,6 +127,8 @@ class Hand:
             case "fill":
                 await self._fill(move.key)
                 await self.probe.blur()  # or the last field's `change` would pass for the doing of the next click
+            case "spoil":
+                await self._spoil(move.key)
             case "type":
                 await self._fill(move.key)
                 await hands.press("End")  # for a page that listens to keys
@@ -171,6 +174,14 @@ class Hand:
             Field(key=one["key"], name=one["name"], value=one["sends"], shows=one["shows"])
             for one in await self.probe.fields(key)
         ]
+
+    async def _spoil(self, key: int) -> None:
+        """One field gets too little, and the others nothing."""
+        found = await self.probe.fields(key)
+        fields = [one for one in found if one["shows"] and one["part"]["enabled"] and one["part"]["type"] == Role.FIELD]
+        for number, one in enumerate(fields):
+            with suppress(Declined):  # as by a field for numbers
+                await self.page.hands.fill(f"__visionqa.keyed({one['key']})", "" if number else "x")
 
     async def _answer(self, found: Json, *, is_alone: bool) -> None:
         part = {name: value for name, value in found["part"].items() if value is not None}

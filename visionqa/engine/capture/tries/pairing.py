@@ -99,6 +99,6 @@ class Pairing:
         parts = [part for part in form.subtree() if part.seen and part.control]
         buttons = [part for part in parts if (twin := self.twin(part)) and twin.submits]
         buttons += [part for part in parts if part.submits]
-        has_button = any(part.submits or part.tag == "button" for part in form.subtree())
+        has_button = any(part.tag == "button" for part in parts)
         fields = [part for part in parts if part.tag == "input" and is_field(part) and not has_button]
         return next(iter(buttons or fields), None)

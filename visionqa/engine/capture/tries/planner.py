@@ -165,17 +165,19 @@ class Planner:
         step, state = f"Click {called(node)}", f"after clicking {_quoted(node)}"
         yield self._on("submit" if sends else "click", node, like_it, step, state, *first)
 
-    def _filling(self, fields: Node, button: Node | None) -> Gesture:
+    def _filling(self, fields: Node, button: Node | None, verb: Verb = "fill") -> Gesture:
+        step = "Fill in the form" if verb == "fill" else 'Type "x" into the first field, and leave the others empty'
         old_button = self.pairing.twin(button) if button else None
         old = (form_of(old_button) if old_button else None) or self.scene.twin(fields)
-        return Gesture(Move("fill", fields.key), Move("fill", old.key) if old else None, "Fill in the form")
+        return Gesture(Move(verb, fields.key), Move(verb, old.key) if old else None, step)
 
     def _send(self, form: Node, like_it: int) -> Iterator[Try]:
         trigger = self.pairing.trigger(form)
         filling = self._filling(form, trigger)
         step = f"Click {called(trigger)}" if trigger and not is_field(trigger) else "Press Enter"
         if trigger and any(part.input_type and part.seen for part in form.subtree()):
-            yield self._on("refuse", trigger, like_it, step, "after sending the form empty")
+            spoiling = self._filling(form, trigger, "spoil")
+            yield self._on("refuse", trigger, like_it, step, "after sending the form with mistakes", spoiling)
         yield new_try(self.stop, "fill", "after filling in the form", [filling], form, self.scene.twin(form))
         if trigger:
             yield self._on("submit", trigger, like_it, step, "after sending the form", filling)
