@@ -13,11 +13,20 @@ from visionqa.projects.models import Project
 from visionqa.projects.sealed import Sealed
 from visionqa.runs import files, lifecycle
 from visionqa.runs.models import Run, State
+from visionqa.runs.revision import Revision
 
 
 @transaction.atomic
-def start(project: Project, spec: CrawlSpec, *, user: User | None = None, inline: bool = False) -> Run:
+def start(
+    project: Project,
+    spec: CrawlSpec,
+    *,
+    user: User | None = None,
+    inline: bool = False,
+    revision: Revision | None = None,
+) -> Run:
     earlier = Crawl.objects.filter(run__project=project, run__state=State.FINISHED, kind=spec.kind, target=spec.target)
+    earlier = earlier.exclude(run__is_draft=True)
     place = spec.target.partition("://")[2].rstrip("/") or spec.target
     run = lifecycle.start(
         "crawls",
@@ -29,6 +38,8 @@ def start(project: Project, spec: CrawlSpec, *, user: User | None = None, inline
         budget_usd=spec.budget_usd,
         user=user,
         inline=inline,
+        revision=revision,
+        is_draft=bool(revision and revision.draft),
     )
     Crawl.objects.create(
         run=run, kind=spec.kind, target=spec.target, previous=earlier.order_by("run__created_at").last()

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -43,6 +43,8 @@ class Experiment(models.Model):
     access = SealedField(default=Sealed, blank=True)
     is_demo = models.BooleanField(default=False)
     is_archived = models.BooleanField(default=False)
+    # Such as "pull request 12": this is then that work's own copy of the experiment of its name, and no list shows it.
+    draft = models.CharField(max_length=300, blank=True)
     next_check_at = models.DateTimeField(null=True, blank=True, db_index=True)  # null unless it is watched
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True)
@@ -57,6 +59,12 @@ class Experiment(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("experiments:detail", args=[self.pk])
 
+    @classmethod
+    def called(cls, name: str, project: Project, draft: str = "") -> "Experiment":
+        """The oldest of that name, or one that is not saved yet."""
+        found = project.experiments.filter(name=name, draft=draft).order_by("pk").first()
+        return found or cls(project=project, draft=draft)
+
     @property
     def current_variations(self) -> "models.QuerySet[Variation]":
         return self.variations.filter(is_removed=False)
@@ -65,6 +73,24 @@ class Experiment(models.Model):
         """The spec, without its credentials."""
         variations = [variation.values() for variation in self.current_variations]
         return {"name": self.name, "url": self.url, **self.options, "variations": variations}
+
+
+class Variations(models.QuerySet["Variation"]):
+    def twins_of(self, variations: Iterable["Variation"]) -> dict[int, list[int]]:
+        """Those that someone has reviewed and that are one of these, unchanged, in a draft or in the team's experiment.
+
+        What is decided on a pull request thus holds once it is merged, and the other way round. Each twin's id comes
+        with the ids of those that it is a twin of.
+        """
+        ours = list(variations)
+        others = self.filter(
+            Exists(Review.objects.filter(variation=OuterRef("pk"))),
+            experiment__project__in={each.experiment.project_id for each in ours},
+            digest__in={each.digest for each in ours},
+            is_removed=False,
+        ).select_related("experiment")
+        twins = {other.pk: [each.pk for each in ours if each.is_twin_of(other)] for other in others}
+        return {pk: found for pk, found in twins.items() if found}
 
 
 class Variation(models.Model):
@@ -80,6 +106,8 @@ class Variation(models.Model):
     options = models.JSONField(default=dict)  # the rest of its spec
     is_removed = models.BooleanField(default=False)  # kept for the runs that checked it
 
+    objects = Variations.as_manager()
+
     class Meta:
         ordering = ["position"]
 
@@ -89,6 +117,23 @@ class Variation(models.Model):
     @property
     def basis(self) -> Basis:
         return Basis({"url": self.experiment.url, **self.experiment.options}, self.values())
+
+    @cached_property
+    def original(self) -> "Variation":
+        """For a draft's variation, the team's own of the same name, if there is one. Otherwise itself."""
+        experiment = self.experiment
+        if experiment.draft and (stored := Experiment.called(experiment.name, experiment.project)).pk:
+            return next((row for row in stored.current_variations if row.name.casefold() == self.name.casefold()), self)
+        return self
+
+    def is_twin_of(self, other: "Variation") -> bool:
+        ours, theirs = self.experiment, other.experiment
+        return (
+            (self.digest, self.name.casefold()) == (other.digest, other.name.casefold())
+            and (ours.project_id, ours.name) == (theirs.project_id, theirs.name)
+            and ours.draft != theirs.draft
+            and not self.basis.changes_to(other.basis)
+        )
 
     def set_code(self, code: Code) -> None:
         self.css, self.js, self.digest = code.css, code.js, digest_of(code, self.options, self.experiment.options)
@@ -104,6 +149,7 @@ class ExperimentRun(models.Model):
     fix = models.BooleanField()
     control_views = models.JSONField(default=list)  # each a `shots.Shot`
     is_scheduled = models.BooleanField(default=False)
+    left_out = models.JSONField(default=list, blank=True)  # the ids of the variations that it was told not to check
     verdict_changes = models.JSONField(null=True, blank=True)  # a scheduled run's `verdicts.VerdictChange`s, if any
 
     def __str__(self) -> str:

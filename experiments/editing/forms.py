@@ -92,7 +92,7 @@ class ExperimentEditor:
             ]
         spec = parse_values({**values, "variations": variations})
         is_renamed = not is_draft and spec.name != self.experiment.name
-        if is_renamed and self.experiment.project.experiments.filter(name=spec.name).exists():
+        if is_renamed and self.experiment.project.experiments.filter(name=spec.name, draft="").exists():
             raise SpecError(Problem(("name",), "another experiment in this project has this name"))
         if self.access.cleaned_data["remove"]:
             self.experiment.access = Sealed()

@@ -28,7 +28,7 @@ def variation_run(actor: access.Actor, run_id: UUID, position: int, role: Role =
 def experiments(actor: access.Actor, words: str = "", shelf: str = "active", status: str = "") -> QuerySet[Experiment]:
     """Every word must be in the name, the address or a variation. `status` is that of the latest run, `latest_id`."""
     latest = Run.objects.filter(experiment_run__experiment=OuterRef("pk"))[:1]
-    rows = access.listed(actor, Experiment.objects.all()).annotate(latest_id=Subquery(latest.values("pk")))
+    rows = access.listed(actor, Experiment.objects.filter(draft="")).annotate(latest_id=Subquery(latest.values("pk")))
     if shelf != "all":
         rows = rows.filter(is_archived=shelf == "archived")
     variations = Variation.objects.filter(experiment=OuterRef("pk"), is_removed=False)

@@ -1,7 +1,6 @@
 """What pages, the API and the command line do with experiments."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from itertools import count
 
 from django.apps import apps
@@ -17,9 +16,9 @@ from experiments.spec import ExperimentSpec, Problem, SpecError, limits, parse_v
 from experiments.spec.secrets import taken_out
 from visionqa.engine.trial import Code
 from visionqa.projects.models import Project
-from visionqa.projects.sealed import UnreadableSecret
 from visionqa.runs import lifecycle
 from visionqa.runs.models import Run
+from visionqa.runs.revision import Revision
 
 
 @transaction.atomic
@@ -56,7 +55,7 @@ def spec_of(experiment: Experiment) -> ExperimentSpec:
 @transaction.atomic
 def duplicate(experiment: Experiment) -> Experiment:
     """A copy with the same credentials, and no runs, reviews or schedule."""
-    taken = set(experiment.project.experiments.values_list("name", flat=True))
+    taken = set(experiment.project.experiments.filter(draft="").values_list("name", flat=True))
     endings = (" (copy)" if number == 1 else f" (copy {number})" for number in count(1))
     names = (experiment.name[: limits.NAME_CHARACTERS - len(ending)] + ending for ending in endings)
     free = next(name for name in names if name not in taken)
@@ -71,10 +70,10 @@ def set_archived(experiment: Experiment, is_archived: bool) -> None:
 
 @transaction.atomic
 def import_spec(project: Project, spec: ExperimentSpec, *, replace: bool, tell: Tell = str) -> Experiment:
-    old = project.experiments.filter(name=spec.name).order_by("pk").first()
-    if old and not replace:
+    old = Experiment.called(spec.name, project)
+    if old.pk and not replace:
         raise SpecError(Problem(("name",), f"there is already an experiment called {spec.name}. Rename or replace it"))
-    experiment = save(old or Experiment(project=project), spec, tell=tell)
+    experiment = save(old, spec, tell=tell)
     set_archived(experiment, False)
     return experiment
 
@@ -88,13 +87,17 @@ def start_run(
     user: User | None = None,
     inline: bool = False,
     scheduled: bool = False,
+    only: Collection[str] = (),
+    revision: Revision | None = None,
 ) -> Run:
-    """Freezes the experiment as it is now, so that later edits do not touch the run."""
+    """Freezes the experiment as it is now, so that later edits do not touch the run. `only` names variations."""
     if taken_out(values := experiment.values(), {})[0] != values:  # left by an upgrade that lacked the key
         sealing.seal(apps, experiment.pk)
     experiment = Experiment.objects.select_for_update().get(pk=experiment.pk)
     set_archived(experiment, False)  # what is being run is in use
-    spec = spec_of(experiment)
+    spec, rows = spec_of(experiment), list(experiment.current_variations)
+    spec.variations = [each for each in spec.variations if each.name in only or not only]
+    left_out = [row.pk for row in rows if only and row.name not in only]
     run = lifecycle.start(
         "experiments",
         tasks.capture,
@@ -105,28 +108,14 @@ def start_run(
         budget_usd=spec.budget_usd,
         user=user,
         inline=inline,
+        revision=revision,
+        is_draft=bool(experiment.draft),
     )
-    ExperimentRun.objects.create(run=run, experiment=experiment, use_model=use_model, fix=fix, is_scheduled=scheduled)
+    ExperimentRun.objects.create(
+        run=run, experiment=experiment, use_model=use_model, fix=fix, is_scheduled=scheduled, left_out=left_out
+    )
     VariationRun.objects.bulk_create(
         VariationRun(run=run, variation=row, position=position, name=row.name, submitted_digest=row.digest)
-        for position, row in enumerate(experiment.current_variations)
+        for position, row in enumerate(row for row in rows if row.pk not in left_out)
     )
     return run
-
-
-@transaction.atomic
-def start_inline(project: Project, spec: ExperimentSpec, *, use_model: bool, fix: bool, tell: Tell = str) -> Run:
-    """For a file, which replaces the experiment of the same name so that its runs share one history.
-
-    Raises SpecError, and changes nothing, if a secret has no value.
-    """
-    Project.objects.select_for_update().get(pk=project.pk)
-    experiment = project.experiments.filter(name=spec.name).order_by("pk").first() or Experiment(project=project)
-    notices: list[str] = []
-    save(experiment, spec, tell=notices.append)
-    with suppress(UnreadableSecret):  # the run will say so
-        if message := credentials.lacking(experiment.values(), experiment.access.open()):
-            raise SpecError(Problem((), message))
-    for notice in notices:
-        tell(notice)
-    return start_run(experiment, use_model=use_model, fix=fix, inline=True)

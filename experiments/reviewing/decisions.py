@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from experiments.models import Experiment, Review, VariationRun
+from experiments.models import Experiment, Review, Variation, VariationRun
 from experiments.reviewing import basis
 from visionqa.engine.findings import Status
 
@@ -62,8 +62,10 @@ def beside(rows: Iterable[VariationRun]) -> dict[int, list[Decision]]:
     """What to show with each row, by its id: objections that stand, then approvals, then what no longer stands."""
     rows = list(rows)
     made: dict[int, list[Review]] = {row.variation_id: [] for row in rows}
-    for review in Review.objects.with_basis().filter(variation__in=made, action__in=Review.DECISIONS):
-        made[review.variation_id].append(review)
+    twins = Variation.objects.twins_of(row.variation for row in rows)
+    for review in Review.objects.with_basis().filter(variation__in=[*made, *twins], action__in=Review.DECISIONS):
+        for pk in made.keys() & {review.variation_id, *twins.get(review.variation_id, ())}:
+            made[pk].append(review)
     return {row.pk: _beside(row, made[row.variation_id]) for row in rows}
 
 
@@ -73,7 +75,7 @@ def of(row: VariationRun) -> list[Decision]:
 
 def undecided(experiments: QuerySet[Experiment]) -> list[VariationRun]:
     """The latest result of each variation that waits for a person."""
-    latest = VariationRun.objects.latest_of(experiments.filter(is_archived=False))
+    latest = VariationRun.objects.latest_of(experiments.filter(is_archived=False, draft=""))
     rows = list(latest.order_by("-run__created_at", "position"))
     decisions = beside(rows)
     return [row for row in rows if row.outdated_by or not _is_settled(row, decisions[row.pk])]

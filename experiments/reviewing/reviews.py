@@ -50,7 +50,8 @@ def record(
     text, iteration = text.replace("\r\n", "\n").strip(), _iteration(row, number)
     if reason := _why_not(row, action, text, iteration):
         raise Refused(reason)
-    unanswered = row.variation.reviews.filter(action=Review.Action.REJECT, reply=None)
+    alike = [row.variation_id, *Variation.objects.twins_of([row.variation])]
+    unanswered = Review.objects.filter(variation__in=alike, action=Review.Action.REJECT, reply=None)
     if action == Review.Action.ANSWER and not unanswered.filter(pk=objection or 0).exists():
         raise Refused("This variation has no such objection, or it has been answered already.")
     if iteration and action in (Review.Action.ADOPT, Review.Action.REVERT):

@@ -21,8 +21,9 @@ CROP_SIZE = (560, 220)
 
 
 def is_dismissed(row: VariationRun, defect: Defect) -> bool:
-    target_key = str(row.run.experiment_run.experiment_id)
-    return triage.is_dismissed(row.run.project_id, target_key, _place(row, defect.viewport), defect)
+    variation = row.variation.original  # what the team has dismissed does not fail a pull request
+    place = _place(row, defect.viewport)._replace(subject=str(variation.pk))
+    return triage.is_dismissed(row.run.project_id, str(variation.experiment_id), place, defect)
 
 
 def shipping(outcome: Outcome) -> Iteration | None:

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from experiments.editing import previews
-from experiments.models import Variation, VariationRun
+from experiments.models import ExperimentRun, Variation, VariationRun
 from experiments.qa.results import Outcome, Stop, StopReason, run_status
 from experiments.reviewing import decisions, presentation
 from experiments.running import controls, history, tasks, verdicts
@@ -47,6 +47,8 @@ def outdated(runs: Sequence[Run]) -> set[UUID]:
     """Those with a variation whose verdict no longer holds, or without one that the experiment now has."""
     rows = list(VariationRun.objects.filter(run__in=runs).with_basis())
     holding = {(row.run_id, row.variation_id) for row in rows if not row.outdated_by}
+    left_out = ExperimentRun.objects.filter(run__in=runs).values_list("run", "left_out")
+    holding |= {(run, pk) for run, pks in left_out for pk in pks}  # its remark says so
     checked = {row.run_id: row.variation.experiment_id for row in rows}
     current: dict[int, list[int]] = {experiment: [] for experiment in checked.values()}
     for experiment, pk in Variation.objects.filter(experiment__in=current, is_removed=False).values_list(
@@ -71,6 +73,8 @@ def conclude(run: Run) -> str:
     status = run_status(found)
     if any(outcome.repaired and outcome.iterations[0].status.rank < status.rank for outcome in found):
         run.remark = "after repair"
+    if details.left_out:
+        run.remark = f"{run.remark} for {len(found)} of {len(found) + len(details.left_out)} variations".strip()
     return status
 
 

@@ -68,3 +68,9 @@ def of_control(row: VariationRun) -> list[Shot]:
     """Those that this variation is compared with. Where the control was also loaded live, that load is for previews."""
     every: list[Shot] = row.run.experiment_run.control_views
     return [shot for shot in every if shot["id"].endswith("-live") == row.is_preview] or every
+
+
+def paired(row: VariationRun, views: Iterable[Shot]) -> list[tuple[Shot | None, Shot]]:
+    """Each of an iteration's shots, after the control's."""
+    control = {shot["id"]: shot for shot in of_control(row)}
+    return [(shot.get("control") or control.get(shot["id"]), shot) for shot in views]

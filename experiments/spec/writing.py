@@ -2,6 +2,7 @@
 
 import re
 import sys
+from typing import Any
 
 import yaml
 
@@ -20,6 +21,19 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def dump_values(spec: ExperimentSpec) -> dict[str, Any]:
+    """With its credentials, for `parse_values` on a server. Defaults are left out, as an older one may lack the key."""
+    values = spec.model_dump(mode="json", exclude_defaults=True, exclude={"access"})
+    values["viewports"] = [viewport.model_dump() for viewport in spec.viewports]
+    access = spec.access.model_dump(mode="json", exclude_unset=True)
+    if "access" in spec.model_fields_set:
+        # An empty `access` removes the stored credentials, and one with only secrets keeps them.
+        values["access"] = access or ({"headers": {}} if spec.access.secrets else {})
+    if spec.access.secrets:
+        values["access"] = values.get("access", {}) | {"secrets": spec.access.secrets}
+    return values
 
 
 def dump_yaml(spec: ExperimentSpec) -> str:

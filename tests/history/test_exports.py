@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from tests.history.support import check, crawl, defect, iteration
 from visionqa.engine.trial import Code
-from visionqa.reports import markdown, spreadsheet
+from visionqa.reports import markup, spreadsheet
 
 MARKUP = "=1+1 <b>[x](y)</b> **z** @team"
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -49,7 +49,7 @@ def test_markdown_keeps_markup_as_text_and_code_in_its_fence(repaired, client, a
 
 @given(AWKWARD)
 def test_any_text_reads_the_same_as_markdown(words):
-    blocks = PARSER.parse(markdown.text(words))
+    blocks = PARSER.parse(markup.text(words))
     assert [block.type for block in blocks] == (
         ["paragraph_open", "inline", "paragraph_close"] if words.strip() else []
     )

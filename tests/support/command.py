@@ -13,6 +13,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from visionqa.engine.browser.chromium import launching
+from visionqa.runs import revision
 
 PATIENCE_SECONDS = 120
 PROGRAM = Path(sys.executable).with_name("visionqa")
@@ -28,7 +29,9 @@ def wait_for(condition):
 
 class Install:
     def __init__(self, data_dir):
-        self.env = {**os.environ, "VISIONQA_DATA_DIR": str(data_dir)}
+        of_our_own_ci = {"GITHUB_EVENT_PATH", *" ".join(revision.VARIABLES.values()).split()}
+        self.env = {name: value for name, value in os.environ.items() if name not in of_our_own_ci}
+        self.env["VISIONQA_DATA_DIR"] = str(data_dir)
         self._processes = []
 
     def __enter__(self):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from experiments.editing import services
+from experiments.gate import starting
+from experiments.gate.checked import Options
 from experiments.running import controls, tasks
 from experiments.spec import parse_values
 from tests.support.provider import verdict
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 def start(project, site):
     def start(*variations, page=PAGE, **options):
         spec = parse_values(SPEC | {"url": site.add("/", page), "variations": list(variations)} | options)
-        return services.start_inline(project, spec, use_model=True, fix=True)
+        return starting.start(project, spec, Options(use_model=True, fix=True))
 
     return start
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from junitparser import JUnitXml
 
 from experiments.editing import services
+from experiments.gate import junit, reporting
 from experiments.models import Experiment
 from experiments.reviewing.evidence import CROP_WIDTH, Evidence, _span
-from experiments.sharing import junit
 from experiments.spec import parse_values
 from tests.history.support import iteration
 from tests.web.samples import CLEAN, SPEC, finish_with_repair
@@ -47,7 +47,7 @@ def test_markup_stays_text(signed_in, project):
         page = signed_in.get(url).text
         assert "&lt;img src=x&gt;" in page
         assert "<img src=x>" not in page
-    ((case,),) = JUnitXml.fromstring(junit.render(run, strict=False))
+    ((case,),) = JUnitXml.fromstring(junit.render([reporting.checked(run, "")], strict=False))
     assert case.name.startswith("</pre></title>")
 
 
@@ -58,7 +58,7 @@ def test_the_report_needs_nothing_else_and_holds_each_image_once(run):
 
 
 def test_junit_fails_the_submitted_code_though_its_repair_passed(run):
-    ((case,),) = JUnitXml.fromstring(junit.render(finish_with_repair(run), strict=False))
+    ((case,),) = JUnitXml.fromstring(junit.render([reporting.checked(finish_with_repair(run), "")], strict=False))
     assert case.is_failure
     assert "a { color: blue }" in case.result[0].text
 

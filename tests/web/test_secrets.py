@@ -9,6 +9,8 @@ from django.apps import apps
 from django.db import connection
 
 from experiments.editing import credentials, services
+from experiments.gate import starting
+from experiments.gate.checked import Options
 from experiments.models import Experiment
 from experiments.spec import SpecError, load_file, parse_values
 from tests.support.provider import FakeProvider, verdict
@@ -26,7 +28,7 @@ FORM = """<form action="/in"><input id="a" name="a" type="password"> <input id="
 
 
 def check(project, said, **values):
-    run = services.start_inline(project, parse_values(SPEC | values), use_model=False, fix=False, tell=said.append)
+    run = starting.start(project, parse_values(SPEC | values), Options(use_model=False, fix=False), tell=said.append)
     return run.secrets.open()
 
 
@@ -56,7 +58,7 @@ def test_a_secret_comes_from_the_environment_or_the_store(project, tmp_path, mon
     (path := tmp_path / "a.json").write_text(json.dumps(SPEC | {"steps": SIGN_IN}))
 
     def start():
-        return services.start_inline(project, load_file(path), use_model=False, fix=False).secrets.open()
+        return starting.start(project, load_file(path), Options(use_model=False, fix=False)).secrets.open()
 
     with pytest.raises(SpecError, match=r"no value for \$\{SHOP\}"):
         start()
@@ -131,7 +133,7 @@ def test_secrets_reach_the_site_and_nothing_else(install, site, tmp_path):
 def test_a_step_that_fails_tells_no_secret(project, site):
     steps = [{"type": "#a", "text": "LEAK typed!"}, {"goto": site.origin.replace("//", "//qa:LEAK-goto@") + "/gone"}]
     spec = parse_values(SPEC | {"url": site.add("/", PAGE + FORM), "steps": steps})
-    run = inline.finish(services.start_inline(project, spec, use_model=False, fix=False))
+    run = inline.finish(starting.start(project, spec, Options(use_model=False, fix=False)))
     assert "Step 2 (goto http://qa:${PASSWORD}@" in run.error
     assert run.spec["steps"][0]["text"] == Experiment.objects.get().options["steps"][0]["text"] == "${PASSWORD_2}"
     assert "LEAK" not in str([run.error, *run.events.values(), *run.jobs.values()])

@@ -10,9 +10,9 @@ from importlib import import_module
 from django.apps import apps
 
 from experiments.editing import sealing, services
+from experiments.gate import junit, reporting
 from experiments.models import Experiment, Iteration
 from experiments.running import kind
-from experiments.sharing import junit
 from experiments.spec import dump_yaml, parse_values
 from tests.history.support import DESKTOP, PHONE, defect, iteration, states
 from tests.web.samples import PNG, SPEC
@@ -73,7 +73,7 @@ def test_the_result_and_each_export_say_what_was_tried(project):
     run = with_state(both_sizes(project))
     (variation,) = kind.result(run)["variations"]
     assert (variation["coverage"], variation["defects"][0]["state"]) == (COVERAGE.model_dump(), OPENED)
-    for text in (markdown.render(run), junit.render(run, strict=False).decode()):
+    for text in (markdown.render(run), junit.render([reporting.checked(run, "")], strict=False).decode()):
         wanted = [OPENED, " → ".join(STEPS), "Tried: 1 control", "Not tried: the drawer: nothing shows it."]
         assert [each for each in wanted if each not in html.unescape(text)] == []
     (row,) = csv.DictReader(io.StringIO(spreadsheet.render(run).decode("utf-8-sig")))

@@ -12,6 +12,8 @@ COMMANDS = [
     "serve",
     "check",
     "crawl",
+    "mcp",
+    "comment",
     "login-link",
     "reset-link",
     "apikey",

@@ -1,6 +1,9 @@
 import gc
+import json
+import os
 import sys
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,72 +12,120 @@ import click
 from visionqa.cli import running, startup
 
 if TYPE_CHECKING:
-    from experiments.qa.results import Outcome
-    from visionqa.runs.models import Run
+    from experiments.gate.checked import Checked
+    from visionqa.cli.local import Local
+    from visionqa.cli.remote import Remote
 
 COLOURS = {"PASS": "green", "NEEDS_REVIEW": "blue", "ERROR": "magenta", "MAJOR_DEFECT": "yellow"}
 
 
 @click.command("check")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--server", metavar="URL", help="Check on a team's server, with the key in VISIONQA_API_KEY.")
+@running.project_option
+@click.option("--only", multiple=True, metavar="VARIATION", help="Check only this variation. May be repeated.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON document.")
 @click.option("--no-model", is_flag=True, help="Only measure: ask no model.")
 @click.option("--no-fix", is_flag=True, help="Check the code as it is, and repair nothing.")
 @click.option("--strict", is_flag=True, help="Exit with 1 on NEEDS_REVIEW too.")
 @click.option("--report", type=running.OutputPath(), help="Write a self-contained HTML report.")
 @click.option("--junit", type=running.OutputPath(), help="Write JUnit XML.")
+@click.option("--markdown", type=running.OutputPath(), help="Write a summary for a pull request's comment.")
+@click.option("--screenshots", type=running.OutputPath(is_folder=True), help="Write the pictures, before and after.")
 def command(
-    file: Path, as_json: bool, no_model: bool, no_fix: bool, strict: bool, report: Path | None, junit: Path | None
+    paths: Sequence[Path],
+    server: str | None,
+    project: str | None,
+    only: Sequence[str],
+    as_json: bool,
+    no_model: bool,
+    no_fix: bool,
+    strict: bool,
+    report: Path | None,
+    junit: Path | None,
+    markdown: Path | None,
+    screenshots: Path | None,
 ) -> None:
-    """Check the variations of an experiment file, and repair them.
+    """Check the variations of experiment files, or of folders of them, and repair them.
 
     Exits with 0 for no defects, 1 for defects in the code as submitted, 2 for bad input and 3 if it could not check.
     """
     gc.set_threshold(50_000)  # imports and snapshots make many objects and little garbage
-    from visionqa.engine.browser import engines
+    if server is None:
+        from visionqa.engine.browser import engines
 
-    engines.warm_up()  # it starts while everything else is imported
-    from experiments.spec import SpecError, load_file
+        engines.warm_up()  # it starts while everything else is imported
+    from experiments.gate import binder, checked, comment, files
+    from experiments.gate.screenshots import save as save_screenshots
+    from experiments.spec import SpecError
+    from visionqa.runs import revision
 
-    try:
-        spec = load_file(file)
-    except SpecError as error:
-        raise startup.BadInput(str(error)) from None
+    with _failure_in(markdown), startup.reporting_faults():
+        try:
+            found = files.read(paths, only, running.tell)
+            place = _place(server, project)
+            options = checked.Options(not no_model, not no_fix, revision=revision.from_environment(os.environ))
+            runs = place.check(found, options)
+        except SpecError as error:
+            raise startup.BadInput(str(error)) from None
+        except KeyboardInterrupt:  # between two runs
+            raise running.Interrupted("The check was cancelled.") from None
+        if screenshots:
+            save_screenshots(runs, screenshots, place.image)
 
-    startup.set_up()
-    from experiments.editing import services
-    from experiments.qa.results import exit_code
-    from experiments.running import kind
-    from visionqa.projects import accounts
-
-    try:
-        tell = partial(click.echo, err=True)
-        run = services.start_inline(accounts.first_project(), spec, use_model=not no_model, fix=not no_fix, tell=tell)
-    except SpecError as error:
-        raise startup.BadInput(str(error)) from None
-    run = running.follow(run)
-    outcomes = kind.outcomes(run)
+    is_many = files.is_many(paths)
     if as_json:
-        running.print_json(run)
+        click.echo(json.dumps(checked.together(runs) if is_many else runs[0].result, indent=2))
     else:
-        _print_summary(run, outcomes)
-    if report:
-        running.write_report(run, report)
+        _print_summary(runs, is_many)
+    if markdown:
+        running.write(markdown, comment.render(runs, strict).encode())
     if junit:
-        from experiments.sharing.junit import render
+        from experiments.gate.junit import render
 
-        running.write(junit, render(run, strict))
+        running.write(junit, render(runs, strict))
+    if report:
+        page = binder.bind((run, place.report(run)) for run in runs) if len(runs) > 1 else place.report(runs[0])
+        running.write(report, page.encode())
     gc.freeze()  # spares the collection at exit
-    sys.exit(running.INTERRUPTED if run.cancel_requested else exit_code(outcomes.values(), strict=strict))
+    sys.exit(checked.exit_code(runs, strict))
 
 
-def _print_summary(run: "Run", outcomes: dict[str, "Outcome"]) -> None:
-    from experiments.sharing import summary
-    from visionqa.runs.templatetags.runs import dollars
+def _place(server: str | None, project: str | None) -> "Local | Remote":
+    if server is not None:
+        from visionqa.cli.remote import Remote
 
-    for name, outcome in outcomes.items():
-        click.secho(f"\n{running.printable(name)}: ", bold=True, nl=False)
-        click.secho(summary.headline(outcome), fg=COLOURS.get(outcome.status, "red"), bold=True)
-        for line in summary.details(outcome):
-            click.echo(f"  {running.printable(line)}")
-    click.echo(f"\nModel cost {dollars(run.cost_usd)}. In the dashboard, this run is at {run.get_absolute_url()}")
+        return Remote(server, project)
+    startup.set_up()
+    from visionqa.cli.local import Local
+
+    return Local(project)
+
+
+@contextmanager
+def _failure_in(markdown: Path | None) -> Iterator[None]:
+    from experiments.gate import comment
+
+    try:
+        yield
+    except click.ClickException as error:
+        if markdown:
+            running.write(markdown, comment.failure(error.message).encode(errors="replace"))
+        raise
+
+
+def _print_summary(runs: Sequence["Checked"], is_many: bool) -> None:
+    from experiments.gate import comment
+
+    for run in runs:
+        if is_many:
+            click.secho(f"\n# {running.printable(run.name)}", bold=True)
+        for variation, result in zip(run.variations, run.result["variations"], strict=True):
+            click.secho(f"\n{running.printable(variation.name)}: ", bold=True, nl=False)
+            click.secho(running.printable(variation.headline), fg=COLOURS.get(variation.status, "red"), bold=True)
+            pictures = [f"Pictures: {Path(pair['after']).parent}" for pair in result.get("screenshots", [])[:1]]
+            for line in variation.details + pictures:
+                click.echo(f"  {running.printable(line)}")
+        click.echo("\n" + running.printable(f"Model cost {run.cost}. In the dashboard, this run is at {run.url}"))
+    if is_many:
+        click.secho(f"\nVariations: {comment.tally(runs)}", bold=True)

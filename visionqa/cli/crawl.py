@@ -19,6 +19,7 @@ OPTION_NAMES = {"target": "TARGET", "password": "--password-env", "budget_usd": 
 @click.command("crawl")
 @click.argument("target")
 @click.option("--kind", default="web", show_default=True, help="What TARGET is: web, game or android.")
+@running.project_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON document.")
 @click.option("--report", type=running.OutputPath(), help="Write a self-contained HTML report.")
 @click.option("--username", help="Of a test account, for the app's own sign-in form.")
@@ -47,7 +48,7 @@ OPTION_NAMES = {"target": "TARGET", "password": "--password-env", "budget_usd": 
 @click.option("--appium-url", metavar="URL", help="Android: the Appium server. Default: http://127.0.0.1:4723.")
 @click.option("--device", metavar="UDID", help="Android: the device. Default: the first.")
 @click.option("--reset-data", is_flag=True, help="Android: wipe the app's data first.")
-def command(as_json: bool, report: Path | None, **options: Any) -> None:
+def command(as_json: bool, report: Path | None, project: str | None, **options: Any) -> None:
     """Find the screens of the app at TARGET, and what is broken on them.
 
     Exits with 0 for no defects, 1 for defects, 2 for bad input and 3 if it could not check.
@@ -56,9 +57,10 @@ def command(as_json: bool, report: Path | None, **options: Any) -> None:
     spec = _spec(options)
     startup.set_up()
     from crawls import services
-    from visionqa.projects import accounts
+    from visionqa.runs.revision import from_environment
 
-    run = running.follow(services.start(accounts.first_project(), spec, inline=True))
+    run = services.start(running.project(project), spec, inline=True, revision=from_environment(os.environ))
+    run = running.follow(run)
     run.crawl.refresh_from_db()
     if as_json:
         running.print_json(run)

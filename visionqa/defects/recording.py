@@ -22,6 +22,8 @@ LONGEST_WAIT = timedelta(hours=1)
 
 
 def on_run_closed(run: Run, **_: object) -> None:
+    if run.is_draft:
+        return
     try:
         with transaction.atomic():
             record(run, kind_of(run).observe(run))

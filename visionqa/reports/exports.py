@@ -35,7 +35,7 @@ FORMATS = {
 
 
 def _public_json(run: Run, _url: str) -> str:
-    result = {key: value for key, value in kinds.result(run).items() if key != "cost_usd"}
+    result = {key: value for key, value in kinds.result(run).items() if key not in ("cost_usd", *run.revision)}
     return json.dumps(kinds.kind_of(run).for_guests(result) | {"waiting": None}, indent=2)
 
 

@@ -1,17 +1,11 @@
 """A run as Markdown, to paste into a ticket. No text from a user, a page or a model becomes markup."""
 
-import re
 from collections.abc import Iterator
 
 from visionqa.reports import digest
+from visionqa.reports.markup import fence_for, inline_code, text
 from visionqa.runs.models import Run
 from visionqa.runs.templatetags.runs import dollars
-
-# Trackers turn these into links and mentions even when they are escaped, but not inside code.
-LIVE_WORD = re.compile(r"@|://|www\.|#\d+\b", re.IGNORECASE)
-PIECE = re.compile(r"(?<!\S)`([^`]+)`(?![^\s.,;:)])|\S+")
-PUNCTUATION = re.compile(r"[\\`*_\[\]<>|~&$]|^#(?=#*$)")
-LIST_MARK = re.compile(r"^(\d*)([-+.)])(?=[- ]|$)")
 
 
 def render(run: Run, url: str = "", *, is_shared: bool = False) -> str:
@@ -28,33 +22,24 @@ def render(run: Run, url: str = "", *, is_shared: bool = False) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def text(words: str) -> str:
-    """One line that reads as `words` does. What `words` has between backticks stays code."""
-    line = PIECE.sub(_piece, " ".join(words.split()))
-    return LIST_MARK.sub(r"\1\\\2", line)
-
-
-def _piece(match: re.Match[str]) -> str:
-    if match[1] or LIVE_WORD.search(match[0]):
-        return _code(match[1] or match[0])
-    return PUNCTUATION.sub(r"\\\g<0>", match[0])
-
-
-def _code(words: str) -> str:
-    words, fence = " ".join(words.split()), _fence(words, 1)
-    return f"{fence} {words} {fence}" if "`" in words or not words else f"`{words}`"
-
-
-def _fence(content: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", content))])
-
-
 def _section(section: digest.Section, is_shared: bool) -> Iterator[str]:
     yield f"### {text(section.name)}" + (f": {text(section.verdict)}" if section.verdict else "")
-    yield from map(text, section.notes + section.said(is_shared=is_shared))
-    yield "\n".join(line for entry in section.entries for line in _entry(entry))
+    yield from notes(section, is_shared=is_shared)
+    yield defects(section)
+    yield from listings(section)
+
+
+def notes(section: digest.Section, *, is_shared: bool) -> Iterator[str]:
+    return map(text, section.notes + section.said(is_shared=is_shared))
+
+
+def defects(section: digest.Section) -> str:
+    return "\n".join(line for entry in section.entries for line in _entry(entry))
+
+
+def listings(section: digest.Section) -> Iterator[str]:
     for listing in section.listings:
-        fence = _fence(listing.code, 3)
+        fence = fence_for(listing.code, 3)
         yield f"{text(listing.title)}:\n\n{fence}{listing.language}\n{listing.code.rstrip()}\n{fence}"
 
 
@@ -63,7 +48,7 @@ def _entry(entry: digest.Entry) -> Iterator[str]:
     facts = [defect.severity, *entry.viewports, defect.state, entry.code, "dismissed" if defect.dismissed else ""]
     yield f"- **{defect.type}** ({text(', '.join(filter(None, facts)))}): {text(defect.description)}"
     if defect.selector not in defect.description:
-        yield f"  - Element: {_code(defect.selector)}"
+        yield f"  - Element: {inline_code(defect.selector)}"
     if defect.suggested_fix:
         yield f"  - Fix: {text(defect.suggested_fix)}"
     if entry.steps:

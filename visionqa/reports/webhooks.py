@@ -51,6 +51,8 @@ def create(project: Project, url: str, dashboard_url: str) -> tuple[Webhook, str
 
 def announce(run: Run, **_: object) -> None:
     """The one place that decides whether a closed run is news. Whoever cancelled one knows already."""
+    if run.is_draft and not (run.branch or run.pull_request):  # one of an agent's many rounds
+        return
     try:
         with transaction.atomic():
             if run.state == State.CANCELLED or (news := kind_of(run).news(run)) == []:
@@ -81,10 +83,11 @@ def _message(run: Run, webhook: Webhook, news: list[str] | None) -> dict[str, An
     headline = "the verdict changed" if news else digest.verdict(run)
     if len(parts) > MOST_LINES:
         parts[MOST_LINES:] = [f"• and {len(parts) - MOST_LINES} more"]
+    where = f" ({run.branch or f'pull request {run.pull_request}'})" * run.is_draft
     tally = ", ".join(f"{count} {kind}" for kind, count in counts.items())
     return {
         "type": "verdict.changed" if news else "run.finished",
-        **_for_slack(f"{run.title}: {headline}", run.error, *parts, tally and f"Defects: {tally}", url),
+        **_for_slack(f"{run.title}{where}: {headline}", run.error, *parts, tally and f"Defects: {tally}", url),
         "data": {
             "id": str(run.pk),
             "project_id": run.project_id,
@@ -93,6 +96,7 @@ def _message(run: Run, webhook: Webhook, news: list[str] | None) -> dict[str, An
             "state": run.state,
             "status": run.status,
             "remark": run.remark,
+            **run.revision,
             "error": run.error or None,
             "cost_usd": run.cost_usd,
             "defects": {kind.replace(" ", "_"): counts.get(kind, 0) for kind in Kind.values},

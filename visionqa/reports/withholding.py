@@ -8,7 +8,7 @@ import json
 
 from django.utils.html import escape
 
-from visionqa.reports import markdown
+from visionqa.reports import markup
 from visionqa.runs.kinds import kind_of
 from visionqa.runs.models import Run
 from visionqa.runs.templatetags.runs import prose
@@ -26,4 +26,4 @@ def without_failures(run: Run, rendered: str) -> str:
 
 
 def _spellings(text: str) -> list[str]:
-    return [text, escape(text), prose(text), markdown.text(text), json.dumps(text)[1:-1], text.replace('"', '""')]
+    return [text, escape(text), prose(text), markup.text(text), json.dumps(text)[1:-1], text.replace('"', '""')]

@@ -3,15 +3,15 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import Router, Schema
+from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from visionqa.projects import access
 from visionqa.projects.links import absolute_url
 from visionqa.projects.models import Role
-from visionqa.runs import kinds, lifecycle, status
+from visionqa.runs import filters, kinds, lifecycle, status, views
 from visionqa.runs.models import Event, ModelCall, Run, State
 
 router = Router()
@@ -34,6 +34,10 @@ class RunOut(Schema):
     cost_usd: float | None
     created_at: datetime
     finished_at: datetime | None
+    commit: str | None = Field(validation_alias="revision.commit")
+    branch: str | None = Field(validation_alias="revision.branch")
+    pull_request: int | None
+    is_draft: bool
 
 
 class EventOut(Schema):
@@ -90,9 +94,12 @@ def link(request: HttpRequest, pk: int | UUID, path: str) -> Link:
 
 @router.get("", response=list[RunOut])
 @paginate
-def list_runs(request: HttpRequest, state: State | None = None) -> QuerySet[Run]:
-    """Newest first."""
+def list_runs(
+    request: HttpRequest, state: State | None = None, branch: str = "", pull_request: str = "", commit: str = ""
+) -> QuerySet[Run]:
+    """Newest first. `commit` may be the start of a hash."""
     runs = access.listed(access.actor_of(request), Run.objects.defer("spec"))
+    runs = filters.of_revision(runs, branch, pull_request, commit)
     return runs.filter(state=state) if state else runs
 
 
@@ -124,6 +131,11 @@ def list_calls(request: HttpRequest, run_id: UUID) -> QuerySet[ModelCall]:
 @router.get("/{uuid:run_id}/calls/{int:call_id}", response=CallInFull)
 def get_call(request: HttpRequest, run_id: UUID, call_id: int) -> ModelCall:
     return get_object_or_404(_run(request, run_id).calls, pk=call_id)
+
+
+@router.get("/{uuid:run_id}/images/{name}")
+def get_image(request: HttpRequest, run_id: UUID, name: str) -> HttpResponse:
+    return views.image(request, run_id, name)
 
 
 def _run(request: HttpRequest, run_id: UUID, role: Role = Role.VIEWER) -> Run:

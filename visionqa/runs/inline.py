@@ -13,10 +13,13 @@ from visionqa.runs.models import Run, State
 POLL_SECONDS = 0.1
 
 
-def finish(run: Run, on_event: Callable[[dict[str, Any]], None] = lambda event: None) -> Run:
-    """Does the run's jobs on a few threads and returns it closed. Ctrl-C cancels it."""
+OnEvent = Callable[[dict[str, Any]], object]
+
+
+def finish(run: Run, on_event: OnEvent = lambda event: None, cancelled: Callable[[], bool] = lambda: False) -> Run:
+    """Does the run's jobs on a few threads and returns it closed. Ctrl-C cancels it, as does `cancelled`."""
     try:
-        _drain(run, on_event)
+        _drain(run, on_event, cancelled)
     except KeyboardInterrupt:
         jobs.hand_back()  # rather than wait for a model call in flight
         lifecycle.cancel(run)
@@ -24,7 +27,7 @@ def finish(run: Run, on_event: Callable[[dict[str, Any]], None] = lambda event: 
     return run
 
 
-def _drain(run: Run, on_event: Callable[[dict[str, Any]], None]) -> None:
+def _drain(run: Run, on_event: OnEvent, cancelled: Callable[[], bool]) -> None:
     active: set[int] = set()
     faults: list[Exception] = []
     changed = threading.Event()
@@ -42,6 +45,8 @@ def _drain(run: Run, on_event: Callable[[dict[str, Any]], None]) -> None:
 
     while not faults:
         changed.clear()
+        if cancelled():
+            lifecycle.cancel(run)
         was_idle = not active
         queued = [pk for pk in run.jobs.filter(state=State.QUEUED).values_list("pk", flat=True) if pk not in active]
         for job_id in queued[: settings.CONCURRENCY - len(active)]:

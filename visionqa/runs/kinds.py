@@ -69,6 +69,7 @@ def result(run: Run) -> dict[str, Any]:
         "waiting": status.waiting(run),
         "images_removed_at": run.images_removed_at and run.images_removed_at.isoformat(),
         "is_stale_pass": bool(stale_passes([run])),
+        **run.revision,
         **kind_of(run).result(run),
     }
 

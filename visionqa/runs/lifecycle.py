@@ -13,6 +13,7 @@ from visionqa.projects.sealed import Sealed
 from visionqa.runs import broker, events, files
 from visionqa.runs.kinds import kind_of
 from visionqa.runs.models import OPEN, Job, Run, State, lease_end
+from visionqa.runs.revision import Revision
 from visionqa.runs.work import Task
 
 logger = logging.getLogger(__name__)
@@ -34,6 +35,8 @@ def start(
     user: User | None = None,
     inline: bool = False,
     transient: bool = False,
+    revision: Revision | None = None,
+    is_draft: bool = False,
 ) -> Run:
     """Makes a run whose first job is `task`. Work begins on commit, so the caller can add rows of its own."""
     run = Run.objects.create(
@@ -46,6 +49,8 @@ def start(
         created_by=user,
         inline=inline,
         transient=transient,
+        is_draft=is_draft,
+        **(revision.model_dump(exclude={"default_branch"}) if revision else {}),
     )
     add_job(run, task)
     return run

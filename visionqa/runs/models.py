@@ -40,6 +40,10 @@ class Run(models.Model):
     secrets = SealedField(default=Sealed, blank=True)  # erased when the run closes
     inline = models.BooleanField(default=False)  # a command does the work itself, and no server adopts it
     transient = models.BooleanField(default=False)  # such as a page's preview: it has no verdict, and is soon deleted
+    commit = models.CharField(max_length=255, blank=True)  # these three are from CI
+    branch = models.CharField(max_length=255, blank=True)
+    pull_request = models.PositiveIntegerField(null=True, blank=True)
+    is_draft = models.BooleanField(default=False)  # of work that is not merged, so the defect history leaves it out
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     status = models.CharField(max_length=20, blank=True)  # the verdict, a findings.Status, once it has closed
     remark = models.CharField(max_length=100, blank=True)  # shown beside the status, which would mislead alone
@@ -71,6 +75,12 @@ class Run(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state in OPEN
+
+    @property
+    def revision(self) -> dict[str, str | int | None]:
+        """As results and webhooks give it."""
+        named = {name: getattr(self, name) or None for name in ("commit", "branch", "pull_request")}
+        return named | {"is_draft": self.is_draft}
 
     @property
     def cost_usd(self) -> float | None:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from visionqa.projects import access
 from visionqa.projects.models import Role
-from visionqa.runs import broker, files, kinds, lifecycle, space, spend, status
+from visionqa.runs import broker, files, filters, kinds, lifecycle, space, spend, status
 from visionqa.runs.models import OPEN, Run
 
 PAGE_SIZE = 50
@@ -18,7 +18,10 @@ LOG_LENGTH = 200
 
 def run_list(request: HttpRequest) -> HttpResponse:
     runs = access.listed(request.user, Run.objects.defer("spec"))
-    return render(request, "runs/list.html", {"page": Paginator(runs, PAGE_SIZE).get_page(request.GET.get("page"))})
+    wanted = {name: request.GET.get(name, "") for name in filters.NAMES}
+    page = Paginator(filters.of_revision(runs, **wanted), PAGE_SIZE).get_page(request.GET.get("page"))
+    can_filter = any(wanted.values()) or runs.exclude(commit="", branch="", pull_request=None).exists()
+    return render(request, "runs/list.html", {"page": page, "wanted": wanted, "can_filter": can_filter})
 
 
 @never_cache
@@ -50,7 +53,7 @@ def cancel(request: HttpRequest, run_id: UUID) -> HttpResponse:
 
 @cache_control(private=True, max_age=24 * 3600, immutable=True)
 def image(request: HttpRequest, run_id: UUID, name: str) -> HttpResponse:
-    get_object_or_404(_run(request, run_id).images, name=name)
+    get_object_or_404(_run(request, run_id).images, name=name.replace("\0", "?"))
     try:
         return HttpResponse(files.read_image(name), content_type=files.media_type(name))
     except FileNotFoundError:
@@ -63,7 +66,7 @@ def call(request: HttpRequest, run_id: UUID, call_id: int) -> HttpResponse:
 
 
 def _run(request: HttpRequest, run_id: UUID, role: Role = Role.VIEWER) -> Run:
-    return access.get(request.user, Run.objects.all(), role, pk=run_id)
+    return access.get(access.actor_of(request), Run.objects.all(), role, pk=run_id)
 
 
 def _page_context(request: HttpRequest, run_id: UUID) -> dict[str, Any]:

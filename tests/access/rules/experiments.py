@@ -33,6 +33,8 @@ def rules(world):
         current("/api/v1/experiments"),
         current("/api/v1/experiments", EDITOR, "POST", SPEC),
         current("/api/v1/experiments/undecided"),
+        current("/api/v1/experiments/checks", EDITOR, "POST", {"experiment": SPEC}),
+        row(f"/api/v1/experiments/checks/{world.run.pk}"),
         current("/api/v1/experiments/previews", EDITOR, "POST", SPEC),
         row(f"/api/v1/experiments/previews/{preview.id}", EDITOR),
         row(api),

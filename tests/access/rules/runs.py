@@ -17,6 +17,7 @@ def rules(world):
         current("/api/v1/runs"),
         row(api),
         row(f"{api}/events"),
+        row(f"{api}/images/{world.run.images.first().name}"),
         row(f"{api}/calls"),
         row(f"{api}/calls/{world.call.pk}"),
         row(f"{api}/cancel", Role.EDITOR, "POST"),

@@ -1,0 +1,1 @@
+"""`visionqa check`, here or on a server. Only `starting` and `reporting` need Django."""
