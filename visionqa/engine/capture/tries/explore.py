@@ -154,6 +154,8 @@ class Exploration:
                 one.reached = None
                 continue
             await self._again(replace(one, gestures=self._second_chance(one, tries)))
+            if attempt.variation.missed:  # the second chance got in its way
+                await self._again(one)
             if (lapse := lapse_of(one.stop.scene, attempt)) and lapse.is_fault:
                 self._confirmed += 1
                 one.reached = None  # how it looks when it is broken says nothing more
@@ -185,6 +187,7 @@ class Exploration:
             other.gestures[-1]
             for other in tries
             if other.stop is one.stop
+            and other.attempt.twin is None
             and other.attempt.verb == "click"
             and other.attempt.node
             and family.contains(other.attempt.node)

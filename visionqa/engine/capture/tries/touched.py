@@ -60,7 +60,7 @@ class Touched:
             node.edited and not any(child.made for child in node.children) and _controls_in(node) <= FEW_CONTROLS
         )
         # A script may find a control's counterpart by its place among its siblings.
-        is_jostled = bool(node.parent and node.parent.edited and node.parent.tag != "body") and _controls_in(node) == 1
+        is_jostled = bool(node.parent and node.parent.edited) and _controls_in(node) == 1 and _is_beside_new(node)
         return is_moved or is_renamed or is_rewired or is_edited or is_jostled
 
     @cached_property
@@ -122,6 +122,13 @@ class Touched:
         names = [family(name) for rule in applied.rules for name in rule.properties]
         is_plain = not (applied.code.js or self.scene.treatment.is_preview or any(rule.media for rule in applied.rules))
         return is_plain and all(map(PAINT.match, names))
+
+
+def _is_beside_new(node: Node) -> bool:
+    """Next to something that the script made, or of one kind with it."""
+    siblings = node.parent.children if node.parent and node.parent.tag != "body" else [node]
+    place = siblings.index(node)
+    return any(one.made and (abs(at - place) == 1 or one.compound == node.compound) for at, one in enumerate(siblings))
 
 
 def _controls_in(node: Node) -> int:
