@@ -36,10 +36,14 @@ def list_changes(scene: Scene) -> list[Change]:
     edits += _unexplained(scene, edits)
     groups: defaultdict[object, list[Edit]] = defaultdict(list)
     for edit in edits:
-        groups[(edit.kind, edit.detail.partition("; size")[0]) if edit.kind in ("style", "size") else id(edit)].append(
-            edit
-        )
+        groups[_sameness(edit)].append(edit)
     return [_describe(scene, group) for group in groups.values()]
+
+
+def _sameness(edit: Edit) -> object:
+    if edit.kind == "added" and edit.new:
+        return edit.new.compound, edit.new.wording(length=160), edit.new.source
+    return (edit.kind, edit.detail.partition("; size")[0]) if edit.kind in ("style", "size") else id(edit)
 
 
 def losses(scene: Scene) -> list[Node]:
@@ -212,7 +216,10 @@ def _describe(scene: Scene, group: list[Edit]) -> Change:
     more = f" and {len(group) - 1} more" * (len(group) > 1)
     if first.kind in ("added", "removed"):
         wording = subject.wording(length=160)
-        description = f"The {noun(subject)} ({selector(subject)}) was {first.kind}" + f': "{wording}"' * bool(wording)
+        description = (
+            f"The {noun(subject)} ({selector(subject)}){more} {'were' if more else 'was'} {first.kind}"
+            + f': "{wording}"' * bool(wording)
+        )
         description += f" ({subject.box.width:.0f}x{subject.box.height:.0f} px)"
     else:
         known_as = f"the {noun(subject)} ({selector(subject)})" if first.kind == "text" else name(subject)
