@@ -89,6 +89,8 @@ def _in_column(scene: Scene, pair: Pair) -> Findings:
     own = [*pair.paths[0], *pair.paths[1]]
     if offset <= NOTICEABLE_PX or _takes_a_side(scene, own) or asks(scene, pair.shared[:1], FLOW):
         return
+    if asks(scene, [*pair.paths[0][1:], *pair.paths[1][1:]], {"flex-direction", "order", "direction"}):
+        return  # the row that one of them is in was turned round
     old, new = pair.old_first.box.room_in(pair.old_second.box), pair.first.box.room_in(pair.second.box)
     turned = asks(scene, pair.shared, SIDE)  # both were asked to move, and one has not
     if not turned and (abs(old[0] - new[0]) <= EXACT_PX or abs(old[2] - new[2]) <= EXACT_PX):

@@ -3,9 +3,12 @@
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.checks.shared.dialogs import belongs_to_dialog, closable_notice
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure import colour
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node
+
+WATERMARK_ALPHA = 0.15  # text that faint is a pattern, and is meant to have things on it
 
 
 @check(
@@ -20,6 +23,8 @@ def find(scene: Scene) -> Findings:
     for (index, word), cover in scene.after.covers.items():
         node, over = scene.page.nodes[index], cover.always
         if over is None or node in reported or belongs_to_dialog(scene, over):
+            continue
+        if colour.alpha(node.ink) * node.opacity < WATERMARK_ALPHA:
             continue
         if not scene.is_new(node, lambda twin: any(reading.gap for reading in scene.readings(twin))) or _was_so(
             scene, node, over

@@ -134,7 +134,7 @@ def column_mates(scene: Scene) -> list[Pair]:
         for pair in _mates(scene, across=False)
         if (solid(pair.first) or likeness(pair.first) == "cell")
         and not are_beside(pair.paths[0][-1], pair.paths[1][-1])
-        and not _is_in_a_row(pair.old_first.below(pair.old_second)[-1])  # the cells of a grid flow
+        and not any(map(_is_in_a_row, (pair.old_first.below(pair.old_second)[-1], pair.paths[0][-1])))  # a grid flows
     ]
 
 
