@@ -109,7 +109,7 @@ class _Teller:
         self.states_for_changes += bool(changes)
         if scene.before and (defects or notes or (changes and self.states_for_changes <= MOST_STATES_FOR_CHANGES)):
             self.changed |= {change.selector for change in changes}
-            view = self._state_view(base, state.attempt, scene.page.screen, scene.before.shot, scene.after.shot)
+            view = self._state_view(base, state.attempt, scene.before.shot, scene.after.shot)
             old, new = scene.before.shot.region, scene.after.shot.region
             notes = [_within(note, old if note.kind == "removed" else new) for note in notes]
             changes = [_within(_within(change, new), old, "before") for change in changes[:MOST_CHANGES]]
@@ -122,7 +122,7 @@ class _Teller:
             if (attempt := report.attempts.get(defect.identity)) and defect.identity not in self.told:
                 self.told.add(defect.identity)
                 if attempt.pictures:
-                    view = self._state_view(base, attempt, screen, *(Picture(png, screen) for png in attempt.pictures))
+                    view = self._state_view(base, attempt, *(Picture(png, screen) for png in attempt.pictures))
                     box = attempt.variation.box and attempt.variation.box.intersection(screen).rounded()
                     self._add(view, attempt, [defect.model_copy(update={"box": box})], [], [])
                 else:
@@ -147,13 +147,14 @@ class _Teller:
         self.inspection.review += placed(notes, view, attempt)
         self.inspection.changes += placed(changes, view, attempt)
 
-    def _state_view(self, base: View, attempt: Attempt, screen: Box, before: Picture, after: Picture) -> View:
+    def _state_view(self, base: View, attempt: Attempt, before: Picture, after: Picture) -> View:
         self.states += 1
+        listed = self.baseline.load.course.viewport
         view = replace(
             base,
             id=f"{base.id}-s{self.states}",
             label=f"{base.label} · {attempt.state}",
-            viewport=f"{screen.width:.0f}x{screen.height:.0f}",
+            viewport=f"{attempt.width or listed.width}x{listed.height}",
             state=attempt.state,
             filmstrip=[],
             flicker_ms=None,

@@ -116,6 +116,7 @@ class Attempt:
     twin: Node | None  # what has that job in the control
     state: str  # such as `after clicking "Menu"`
     steps: list[str]
+    width: int = 0  # of the window, if that is not the listed viewport's
     like_it: int = 0  # further controls of its kind, for which it stands
     control: Conduct | None = None  # None if the control has nothing to make it on
     variation: Conduct = field(default_factory=lambda: Conduct(missed="it was not tried"))

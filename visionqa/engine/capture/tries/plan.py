@@ -57,7 +57,8 @@ def new_try(
 ) -> Try:
     path = (*stop.path, *gestures)
     state = ", ".join(filter(None, [stop.state, state]))
-    return Try(stop, path, Attempt(verb, node, twin, state, [gesture.step for gesture in path]))
+    width = next((one.variation.px for one in reversed(path) if one.variation and one.variation.verb == "view"), 0)
+    return Try(stop, path, Attempt(verb, node, twin, state, [gesture.step for gesture in path], width))
 
 
 def on_the_page(stop: Stop, move: Move, step: str, state: str, *, in_control_too: bool = True) -> Try:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from visionqa.engine.capture.tries.hand import Move
 from visionqa.engine.capture.tries.plan import Gesture, Stop, Try, new_try, on_the_page
+from visionqa.engine.findings import IN_DARK_MODE
 from visionqa.engine.measure.artifacts import Survey
 from visionqa.engine.measure.dialogs import open_dialogs
 from visionqa.engine.measure.snapshot import Node
@@ -52,7 +53,7 @@ def at_widths(stop: Stop, widths: list[int]) -> Iterator[Try]:
 def in_dark_mode(stop: Stop) -> Iterator[Try]:
     survey = stop.scene[Survey]
     if survey.has_both_schemes or any("prefers-color-scheme" in media for media in survey.media):
-        made = on_the_page(stop, Move("view"), "Set the device to dark mode", "in dark mode")
+        made = on_the_page(stop, Move("view"), "Set the device to dark mode", IN_DARK_MODE)
         made.always_looks = made.dark = True
         yield made
 
