@@ -53,7 +53,7 @@ class ExperimentForm(forms.Form):
     )
     allow_requests = lines(
         "Requests that the steps may really send",
-        "One that pays, orders, deletes or sends personal details is held back unless its path starts so",
+        "Starts of paths, one a line. Any other that pays, orders, deletes or sends personal details is held back",
         rows=2,
         placeholder="/api/leads",
     )

@@ -76,7 +76,7 @@ def _spots(inspection: Inspection, view: View) -> Iterator[Region]:
             box = Box.around(boxes)
             yield Region(view, box, change.pushed, [change.selector], _weight(change, box, noted))
     changed = {change.selector for change in changes}
-    for defect in inspection.defects:
+    for defect in (*inspection.defects, *(note for note in inspection.review if note.state)):
         if defect.view == view.id and defect.box and defect.selector not in changed:
             yield Region(view, defect.box, _pushed_at(changes, defect.box.y), [defect.selector], 2)
 

@@ -188,9 +188,10 @@ class Evidence:
         for finding in findings:
             item = finding.first
             before, after, mark = self._before.get(item.view), self._after.get(item.view), _mark(item)
-            if before and after and not mark and "state" in after:
+            # What a control does, or fails to do, shows anywhere on the screen but on the control itself.
+            if before and after and "state" in after and (not mark or _is_about_use(item)):
                 screen = Box(0, 0, after["width"], min(after["height"], int(after["viewport"].partition("x")[2])))
-                finding.crop = Pair(Figure(before, screen, []), Figure(after, screen, []))
+                finding.crop = Pair(Figure(before, screen, []), Figure(after, screen, [mark] if mark else []))
             elif before and after and mark:
                 is_on_control = isinstance(item, Note) and item.kind == "removed"
                 finding.crop = Pair(
@@ -198,6 +199,10 @@ class Evidence:
                     Figure(after, _window(mark.box, after), [] if is_on_control else [mark]),
                 )
         return findings
+
+
+def _is_about_use(item: Placed) -> bool:
+    return isinstance(item, Defect) and item.check == "behaviour"
 
 
 def _found_in(findings: list[Finding[P]], views: list[str]) -> list[P]:

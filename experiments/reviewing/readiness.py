@@ -53,8 +53,9 @@ def _defects(iteration: Iteration) -> str:
 
 
 def _in_its_state(defect: Defect) -> str:
-    state = defect.state
-    return f"{state[0].upper()}{state[1:]}: {defect.description}" if state else defect.description
+    if not defect.state or defect.state in defect.description:
+        return defect.description
+    return f"{defect.description.removesuffix('.')} ({defect.state})."
 
 
 def _first_of(sentences: list[str]) -> str:

@@ -13,7 +13,7 @@ from experiments.editing import sealing, services
 from experiments.gate import junit, reporting
 from experiments.models import Experiment, Iteration
 from experiments.running import kind
-from experiments.spec import dump_yaml, parse_values
+from experiments.spec import dump_yaml, parse_text, parse_values
 from tests.history.support import DESKTOP, PHONE, defect, iteration, states
 from tests.web.samples import PNG, SPEC
 from tests.web.test_form import as_shown
@@ -125,6 +125,16 @@ def test_a_scheme_is_named_only_where_someone_chose_it(project, signed_in):
         experiment = Experiment.objects.get()
         spec = parse_values(experiment.values())
         assert (spec.site().color_scheme, "color_scheme" in dump_yaml(spec)) == (stored, bool(stored))
+
+
+def test_the_form_and_the_file_keep_the_requests_that_may_be_sent(project, signed_in):
+    experiment = made(project)
+    del experiment.options["allow_requests"]  # as an earlier release stored it
+    experiment.save()
+    typed = {"allow_requests": "/api/leads\r\n\r\n /orders/* ", "save": ""}
+    signed_in.post(f"/experiments/{experiment.pk}/edit/", as_shown(experiment) | typed)
+    spec = parse_text(dump_yaml(parse_values(Experiment.objects.get().values())))
+    assert spec.site().allow_requests == ["/api/leads", "/orders/*"]
 
 
 def test_the_light_that_an_earlier_release_stored_is_unnamed_and_its_passes_hold(project):
