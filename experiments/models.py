@@ -237,9 +237,28 @@ class VariationRun(models.Model):
         return triage.undone_dismissals().filter(run=self.run_id, defect__subject=str(self.variation_id)).exists()
 
     @property
+    def approval(self) -> results.Approval | None:
+        """The one on which its pass rests."""
+        return results.Stop.model_validate(self.stop).approval if self.stop else None
+
+    @property
+    def status_before_approval(self) -> str:
+        return Status.NEEDS_REVIEW if self.approval else self.status
+
+    @property
+    def lost_its_approval(self) -> bool:
+        """Whether whoever gave it has since rejected the same code."""
+        if not (approval := self.approval):
+            return False
+        here = models.Q(variation=self.variation_id) | models.Q(variation__reviews=approval.review)
+        since = Review.objects.filter(here, pk__gt=approval.review, name=approval.name, share=None)
+        return since.filter(action=Review.Action.REJECT, digest=self.best_digest).exists()
+
+    @property
     def outdated_by(self) -> list[str]:
         """What the verdict rested on and has changed since, in words."""
-        return self.changes_since(self.best_digest) + ["the list of dismissed defects"] * self.lost_a_dismissal
+        lost = ["the list of dismissed defects"] * self.lost_a_dismissal + ["the approval"] * self.lost_its_approval
+        return self.changes_since(self.best_digest) + lost
 
     @property
     def is_stale_pass(self) -> bool:

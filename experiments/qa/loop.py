@@ -1,6 +1,6 @@
 """Check a variation, repair it, check the repair, and stop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,13 +42,14 @@ def check_variation(
     fix: bool = True,
     saved: Sequence[Iteration] = (),
     earlier: Sequence[Outcome] = (),
+    with_approval: Callable[[Iteration], Iteration] = lambda found: found,
 ) -> Outcome:
     """Goes on from the `saved` iterations, and does not ask the model what it answered in the `earlier` outcomes.
 
     A failure of the page or the model is the outcome's `stop`. BrowserLost is raised, for the caller to try again.
     """
     no_fix = NEVER_REPAIRED if variation.is_preview else "" if fix else REPAIRS_OFF
-    loop = _Loop(variation, page, model, progress, list(saved), Memory(earlier))
+    loop = _Loop(variation, page, model, progress, list(saved), Memory(earlier), with_approval)
     try:
         while not (stop := stop_after(loop.iterations, max_iterations=max_iterations, no_fix=no_fix)):
             loop.check(*loop.next_code())
@@ -67,6 +68,7 @@ class _Loop:
     progress: Progress
     iterations: list[Iteration]
     memory: Memory
+    with_approval: Callable[[Iteration], Iteration]
 
     @property
     def number(self) -> int:
@@ -126,6 +128,8 @@ class _Loop:
             iteration.reused.append("code")
         if verdict.ruling and self.memory.ruling(seen):
             iteration.reused.append("ruling")
+        if inspection.complete:
+            iteration = self.with_approval(iteration)
         self.progress.save(iteration, views)
         self.iterations.append(iteration)
 

@@ -31,10 +31,16 @@ class StopReason(StrEnum):
     ERROR = "error"
 
 
+class Approval(BaseModel, frozen=True):
+    review: int  # its id
+    name: str  # of whoever gave it
+
+
 class Stop(BaseModel, frozen=True):
     reason: StopReason
     message: str  # for the user
     ends_run: bool = False  # a bad key or a spent quota, which would fail every other variation too
+    approval: Approval | None = None  # that made a pass of what would have needed review
 
 
 @dataclass
@@ -57,6 +63,7 @@ class Iteration(BaseModel):
     status: Status
     defects: list[Defect] = []
     review: list[Note] = []  # notes that are still open
+    approved_notes: list[Note] = []  # those that an earlier approval closed
     advice: list[Note] = []
     changes: list[Change] = []
     reasoning: str = ""
@@ -138,6 +145,7 @@ class Outcome(BaseModel):
             "message": self.stop.message,
             "repaired": self.repaired,
             "request_judged": best.get("judged", False),
+            "approved_by": self.stop.approval and self.stop.approval.name,
             "best_iteration": best.get("number"),
             **best.get("code", Code().model_dump()),
             **{key: best.get(key, []) for key in ("defects", "review", "advice", "changes", "blocked", "cuts")},

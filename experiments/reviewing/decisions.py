@@ -37,7 +37,10 @@ class Decision:
 
     @property
     def is_on_this_verdict(self) -> bool:
-        return self.row is None or self.row.status in ("", self.review.variation_run.status)
+        row, review = self.row, self.review
+        if row is None or (row.approval and row.approval.review == review.pk):
+            return True
+        return row.status_before_approval in ("", review.variation_run.status_before_approval)
 
     @property
     def stands(self) -> bool:

@@ -36,7 +36,7 @@ def advise(row: VariationRun, iterations: Sequence[Iteration]) -> Advice:
         before = _defects(iterations[0]) or "it did not pass."
         return Advice("warn", "Ship only the repaired code", f"Before repair: {before}")
     headline = "The adopted repair can ship" if row.repaired else "Can ship" if is_own else "The model's code can ship"
-    return Advice("good", headline, _passed(best))
+    return Advice("good", headline, ending if row.approval else _passed(best))
 
 
 def _passed(iteration: Iteration) -> str:

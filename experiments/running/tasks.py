@@ -1,6 +1,7 @@
 """The jobs of a run: one captures the control, and then each variation has its own."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from django.apps import apps
 
@@ -9,6 +10,7 @@ from experiments.models import Iteration, VariationRun
 from experiments.qa import results
 from experiments.qa.hiding import Hider
 from experiments.qa.ports import Step
+from experiments.reviewing import approvals
 from experiments.running import controls, history, shots, verdicts
 from experiments.spec import ExperimentSpec
 from visionqa.engine.findings import Defect
@@ -90,6 +92,7 @@ def _loop(work: Work, row: VariationRun) -> results.Stop:
         fix=details.fix,
         saved=row.saved_iterations(),
         earlier=verdicts.earlier_outcomes(row),
+        with_approval=partial(approvals.applied, row),
     ).stop
 
 
