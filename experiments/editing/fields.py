@@ -9,7 +9,14 @@ from experiments.editing.rows import StepsField
 from experiments.spec import ExperimentSpec
 from visionqa.projects.forms import AccessForm, choice, lines, pairs, text
 
-PLATFORMS = {"none": "None", "convert": "Convert", "optimizely": "Optimizely", "vwo": "VWO", "abtasty": "AB Tasty"}
+PLATFORMS = {
+    "none": "None",
+    "convert": "Convert",
+    "optimizely": "Optimizely",
+    "vwo": "VWO",
+    "abtasty": "AB Tasty",
+    "growthbook": "GrowthBook",
+}
 # Each is folded away until it is used, so that a simple experiment looks simple.
 GROUPS = {
     "Steps and more pages": ["steps", "allow_requests", "urls"],

@@ -79,6 +79,12 @@ PLATFORM_HABITS = {
         "event, and prefer CSS. Use plain JavaScript. Look for an "
         "element at once, then with a MutationObserver. There is no global waitForElement."
     ),
+    "growthbook": (
+        "It is pasted into GrowthBook's visual editor. The script runs once the DOM is ready, so do not wait for "
+        "DOMContentLoaded or load, and prefer CSS. It runs again when a single-page app comes back to the page, so "
+        "add nothing twice. Use plain JavaScript. Look for an element at once, then with a MutationObserver. There is "
+        "no global waitForElement."
+    ),
 }
 
 

@@ -70,6 +70,8 @@ PLATFORM_SNIPPETS = (
     ),
     _places("/api/web_experiments", query="token"),  # PostHog's
 )  # fmt: skip
+# On any host, since teams run their own. It also holds a site's feature flags, so it is blocked only for that platform.
+GROWTHBOOK_PAYLOAD = re.compile(r"^[^?]*/api/(features|eval)/[\w-]+(\?|$)")
 
 
 def matches(url: str, patterns: Iterable[Pattern]) -> bool:

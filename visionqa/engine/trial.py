@@ -11,7 +11,7 @@ from visionqa.engine.browser.options import NAMED_VIEWPORTS, BrowserOptions, Vie
 from visionqa.engine.findings import Change, Coverage, Defect, Note
 from visionqa.engine.steps import Step
 
-Platform = Literal["none", "convert", "optimizely", "vwo", "abtasty"]
+Platform = Literal["none", "convert", "optimizely", "vwo", "abtasty", "growthbook"]
 
 
 class Code(BaseModel, frozen=True):
@@ -60,7 +60,8 @@ class Site(BrowserOptions):
 
     @property
     def snippets(self) -> list[blocklist.Pattern]:
-        return [*blocklist.PLATFORM_SNIPPETS, *self.snippet_urls]
+        payloads = [blocklist.GROWTHBOOK_PAYLOAD] if self.platform == "growthbook" else []
+        return [*blocklist.PLATFORM_SNIPPETS, *payloads, *self.snippet_urls]
 
     def with_shared_code(self, code: Code | None = None) -> Code:
         own = code or Code()

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from pydantic import BaseModel
 
@@ -54,5 +54,7 @@ def compare(control: Enrolment, control_course: Course, preview: Enrolment, prev
 
 def _forces(course: Course, test: str, variation: str) -> bool:
     """A team may choose any variation to compare with."""
+    if (test.partition(" test ")[2], variation) in parse_qsl(urlsplit(course.url).query):  # as GrowthBook is forced
+        return True
     numbers = re.findall(r"\d+", f"{unquote(urlsplit(course.url).query)} {course.cookies}")
     return variation in numbers and (len(variation) >= SHORTEST_UNIQUE_ID or test.rpartition(" ")[2] in numbers)

@@ -12,6 +12,8 @@ from visionqa.engine.trial import Site
 WAIT_FOR_ELEMENT, WHEN_READY = (
     Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("wait_for_element.js", "when_ready.js")
 )
+CHECKED_AT_DOM_READY = ("abtasty", "growthbook")
+RUN_AS_A_PLAIN_SCRIPT = ("none", "growthbook")  # the others wrap code in a function
 USES_HELPER = re.compile(r"(?:(?<![\w$.])|(?<=\.\.\.)|\b(?:window|self|globalThis|this|top)\??\.)waitForElement\b")
 
 
@@ -35,15 +37,15 @@ class Script:
         With `void`, it is not read as a call of whatever it is pasted after.
         """
         function = self.function.replace(f"{{{self._exports}", f"{{{self._exports}\n", 1)
-        if self._site.early and self._site.platform != "abtasty":  # whose code is checked at DOM ready
+        if self._site.early and self._site.platform not in CHECKED_AT_DOM_READY:
             return f"{self.helper}void ({function})();"
         selectors = _for_html(json.dumps(list(awaited), ensure_ascii=False))
         return f"{self.helper}void ({WHEN_READY.strip().removesuffix(';')})({selectors}, {function});"
 
     @cached_property
     def _exports(self) -> str:
-        """Inline handlers need a plain script's globals. A platform wraps code in a function, so there it has none."""
-        if self._site.platform != "none":
+        """Inline handlers need a plain script's globals."""
+        if self._site.platform not in RUN_AS_A_PLAIN_SCRIPT:
             return ""
         functions, variables = globals_of(self._js)
         return "".join(f" window.{name} = {name};" for name in functions) + "".join(

@@ -8,7 +8,9 @@ from visionqa.engine.measure.scene import Scene
 # Globals whose script does not carry their name in its address.
 HOMES = {"$": "jquery", "gtag": "google", "dataLayer": "google", "ga": "google", "fbq": "facebook", "_": "lodash"}
 # The platforms' lists of tests, which our helpers leave empty.
-TEST_LOOKUP = re.compile(r"convert\.(current|historical)?[dD]ata|getVariationMap|get\w+States|_vwo_exp|getTestsOnPage")
+TEST_LOOKUP = re.compile(
+    r"convert\.(current|historical)?[dD]ata|getVariationMap|get\w+States|_vwo_exp|getTestsOnPage|getAllResults"
+)
 
 
 def blocked_source(scene: Scene, message: str) -> str | None:

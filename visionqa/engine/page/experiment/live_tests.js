@@ -17,6 +17,8 @@ const READERS = {
     }),
   VWO: ({ _vwo_exp }) => tests(_vwo_exp).map(([test, { combination_chosen: id }]) => [test, String(id) !== "1" && id]),
   "AB Tasty": ({ ABTasty }) => tests(ABTasty.getTestsOnPage()).map(([test, one]) => [test, Number(one.variationID)]),
+  GrowthBook: ({ _growthbook }) =>
+    [..._growthbook.getAllResults()].map(([test, { result }]) => [test, result.inExperiment && result.variationId]),
 };
 
 /** @param {Record<string, any>} byId */

@@ -26,5 +26,7 @@ export function run(code) {
  * @param {unknown} callback @param {unknown[]} values
  */
 export function answerIfOwn(callback, ...values) {
-  if (typeof callback === "function" && source.includes(String(callback))) queueMicrotask(() => callback(...values));
+  const isOwn = typeof callback === "function" && source.includes(String(callback));
+  if (isOwn) queueMicrotask(() => callback(...values));
+  return isOwn;
 }
