@@ -1,4 +1,4 @@
-"""Whether a variation can ship and why not, in one line. It rests on the verdict alone, never on a review."""
+"""Whether a variation can ship and why not, in one line. It rests on the verdict alone."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -3,6 +3,8 @@
 import pytest
 
 from experiments.editing import services
+from experiments.gate import starting
+from experiments.gate.checked import Options
 from experiments.models import Iteration
 from experiments.qa import results
 from experiments.qa.stopping import stop_after
@@ -15,6 +17,7 @@ from visionqa.engine.findings import Change, Defect, Note
 from visionqa.engine.trial import Code
 from visionqa.reports import shares
 from visionqa.runs import tasks
+from visionqa.runs.revision import Revision
 
 COVERS = Note(kind="covers", selector=".popup", description="It covers the page.")
 CUT = Note(kind="cut", description="Part of the change was not tried.")
@@ -25,7 +28,11 @@ def popup(description="Added a pop-up", box=(10, 20, 300, 200)):
 
 
 def ran(experiment, **found):
-    row = services.start_run(experiment).variation_runs.get()
+    return ended(services.start_run(experiment), **found)
+
+
+def ended(run, **found):
+    row = run.variation_runs.get()
     found = {"status": "NEEDS_REVIEW", "review": [COVERS], "changes": popup()} | found
     data = approvals.applied(row, results.Iteration(number=1, author="user", code=Code(css=row.variation.css), **found))
     Iteration.objects.create(variation_run=row, number=1, data=data.model_dump(mode="json"))
@@ -89,6 +96,14 @@ def test_it_holds_only_for_what_was_checked(experiment, edit):
     say(ran(experiment), None, "ana+")
     assert ran(services.save(experiment, parse_values(SPEC | edit))).status == "NEEDS_REVIEW"
     assert ran(services.save(experiment, parse_values(SPEC))).status == "PASS"
+
+
+def test_what_is_approved_on_a_pull_request_passes_there_and_after_the_merge(project):
+    def check(**revision):
+        return ended(starting.start(project, parse_values(SPEC), Options(revision=Revision(**revision))))
+
+    say(check(branch="popup", pull_request=12), None, "ana+")
+    assert [check(branch="popup", pull_request=12).status, check(branch="main").status] == ["PASS", "PASS"]
 
 
 def test_the_pass_names_its_approver_and_goes_out_of_date_when_they_take_it_back(experiment):
