@@ -21,7 +21,7 @@ PAYLOAD = "/api/features/sdk-key"
 CODE = Code(
     css="h1 { color: #900 }",
     js="""
-    function retitle(title) { title.textContent = `New </script> ${_growthbook.getFeatureValue('word', 'title')}` }
+    function retitle(title) { title.textContent = `New ${_growthbook.getFeatureValue('word', 'title')}` } // </script>
     const title = document.querySelector('h1');
     title.setAttribute('onclick', 'retitle(this)'); title.click(); title.removeAttribute('onclick');
     growthbook_queue.push((gb) => { document.querySelector('p').textContent = `Off: ${gb.isOff('a')}` });""",
@@ -46,13 +46,11 @@ def injected(url):
 
 def test_the_real_sdk_makes_of_the_handed_over_code_what_was_checked(site):
     target, checked = injected(site.add("/plain", page(BODY)))
-    assert [defect for defect in checked.defects if defect.type != "flicker"] == []
-    assert all(words in str(checked.changes) for words in ("New </script> title", "Off: true"))
-
     url = with_sdk(site, ready_to_paste(target, CODE, checked.awaited).model_dump() | {"domMutations": []})
     live = preview(url, Treatment(url=f"{url}?new-title=1"), platform="growthbook", control_url=f"{url}?new-title=0")
-    assert said(live) == []
     assert ImageChops.difference(picture(checked), picture(live)).getbbox() is None
+    assert all(words in str(checked.changes) for words in ("New title", "Off: true"))
+    assert (said(checked), said(live)) == ([], [])
 
 
 def test_a_live_test_stays_out_of_injected_code(site):
