@@ -32,6 +32,3 @@ def test_a_click_names_what_is_seen_there(page, site):  # noqa: F811
     assert [click(y) for y in (15, 440, 250)] == [".starter h2", "#bar", r"#pro\"\<b\> h2"]
     page.get_by_role("button", name="Its parent").click()
     expect(picked).to_have_text(r"#pro\"\<b\>")
-    page.locator("#preview").screenshot(path="/tmp/gb-approval/d.png")  # SHOT
-    page.set_viewport_size({"width": 375, "height": 800})  # SHOT
-    page.locator("#preview").screenshot(path="/tmp/gb-approval/p.png")  # SHOT
