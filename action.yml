@@ -90,8 +90,11 @@ runs:
           if [ -e "$line" ]; then paths+=("$line"); else paths+=($line); fi
         done <<< "$PATHS"
 
-        code=0
-        visionqa check "${options[@]}" $ARGS -- "${paths[@]}" || code=$?
+        visionqa check "${options[@]}" $ARGS -- "${paths[@]}" &
+        check=$! code=0
+        # A job that is cancelled signals only this shell, and the runs on a server must be cancelled too.
+        trap 'kill "$check"; wait "$check"; exit 130' INT TERM
+        wait "$check" || code=$?
         [ -s "$out/summary.md" ] || printf "## VisionQA: could not check\n\nThe job's output says why.\n" > "$out/summary.md"
         cat "$out/summary.md" >> "$GITHUB_STEP_SUMMARY"
         printf 'exit-code=%s\nfolder=%s\n' "$code" "$out" >> "$GITHUB_OUTPUT"
