@@ -87,7 +87,8 @@ def _details(run: Checked, variation: CheckedVariation) -> str:
 
 def _fitted(parts: Iterable[str]) -> str:
     """Only whole parts are dropped, since half of one could leave its code open."""
-    kept, room = [], MOST_BYTES - len(CUT) - 2
+    kept: list[str] = []
+    room = MOST_BYTES - len(CUT) - 2
     for part in parts:
         if (room := room - len(part.encode(errors="replace"))) < 0:
             return "".join(kept) + f"\n{CUT}\n"
