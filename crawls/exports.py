@@ -3,6 +3,7 @@
 from django.template.defaultfilters import pluralize
 
 from crawls.presentation import ENDINGS
+from visionqa.engine.findings import Status
 from visionqa.reports.digest import Entry, Section
 from visionqa.runs.models import Run
 
@@ -16,6 +17,8 @@ def sections(run: Run) -> list[Section]:
     if crawl.game:
         verdict = crawl.game["verdict"].replace("_", " ").capitalize()
         by_screen[0] = Section("Game", verdict, [crawl.game["reason"], *crawl.remarks])
+    if run.status in (Status.NEEDS_REVIEW, Status.ERROR):
+        by_screen[0].reason = " ".join(filter(None, [run.error, *by_screen[0].notes]))
     for finding in crawl.findings.select_related("screen").defer("screen__marks", "screen__lines"):
         screen, defect = finding.screen, finding.defect
         section = by_screen.setdefault(screen.number, Section(f"Screen {screen.number}, {screen}", notes=[screen.url]))

@@ -1,14 +1,17 @@
 """How a crawl's run is closed, reported and shown."""
 
+from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
 from crawls import exports, failures, history, presentation, tasks
 from crawls import game_presentation as games
 from crawls.explore.ports import StopReason
-from crawls.models import Finding
+from crawls.models import Finding, Screen
 from visionqa.engine.findings import Status, worst
 from visionqa.runs.kinds import Kind
 from visionqa.runs.models import Run, State
+from visionqa.runs.thumbnails import Thumbnail
 
 STEP_FIELDS = (
     "number",
@@ -65,6 +68,13 @@ def _defect_result(finding: Finding) -> dict[str, Any]:
     return {"screen": finding.screen.number, **defect, "steps": finding.steps_to_reproduce}
 
 
+def thumbnails(runs: Sequence[Run]) -> dict[UUID, Thumbnail]:
+    """Each crawl's first screen."""
+    screens = Screen.objects.filter(crawl__run__in=runs, number=1).exclude(thumbnail="")
+    rows = screens.values_list("crawl", "thumbnail", "width", "height")
+    return {row[0]: Thumbnail(*row) for row in rows}
+
+
 KIND = Kind(
     jobs={"explore": tasks.explore},
     template="crawls/run.html",
@@ -74,4 +84,6 @@ KIND = Kind(
     observe=history.observe,
     sections=exports.sections,
     failures=failures.messages,
+    thumbnails=thumbnails,
+    addresses=lambda run: [run.crawl.target],
 )

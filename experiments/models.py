@@ -8,13 +8,13 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.db.models.functions import Cast
 from django.urls import reverse
 
 from experiments.qa import results
 from experiments.qa.established import claim_in_words
-from experiments.reviewing.basis import CODE, Basis, lines
+from experiments.reviewing.basis import CODE, SITE, Basis, lines
 from visionqa.defects import triage
 from visionqa.engine.findings import Status
 from visionqa.engine.trial import Code
@@ -156,12 +156,26 @@ class ExperimentRun(models.Model):
         return str(self.run)
 
 
+def _failed(digest: str | OuterRef) -> Q:
+    """Only code that has a defect is repaired."""
+    return Q(best_digest=digest, status__in=results.DEFECTIVE) | Q(submitted_digest=digest, repaired=True)
+
+
+def _later_verdicts(pk: int | OuterRef, variation: int | OuterRef, digest: str | OuterRef) -> "VariationRuns":
+    """The later results in which that code passed or failed."""
+    later = VariationRun.objects.filter(variation=variation, pk__gt=pk)
+    return later.filter(_failed(digest) | Q(best_digest=digest, status=Status.PASS))
+
+
 class VariationRuns(models.QuerySet["VariationRun"]):
     def with_basis(self) -> Self:
         """Loads all that `outdated_by` reads."""
         subject = Cast(OuterRef("variation"), models.CharField())
         undone = triage.undone_dismissals().filter(run=OuterRef("run"), defect__subject=subject)
-        return self.select_related("run", "variation__experiment").annotate(lost_a_dismissal=Exists(undone))
+        digest = OuterRef("best_digest")
+        failed = _later_verdicts(OuterRef("pk"), OuterRef("variation"), digest).filter(_failed(digest))
+        rows = self.select_related("run", "variation__experiment")
+        return rows.annotate(lost_a_dismissal=Exists(undone), may_have_failed_since=Exists(failed))
 
     def of_run(self, run: Run) -> "list[VariationRun]":
         rows = list(self.filter(run=run).with_basis().defer("run__spec").prefetch_related("iterations"))
@@ -236,6 +250,20 @@ class VariationRun(models.Model):
     def lost_a_dismissal(self) -> bool:
         return triage.undone_dismissals().filter(run=self.run_id, defect__subject=str(self.variation_id)).exists()
 
+    @cached_property
+    def may_have_failed_since(self) -> bool:
+        """A list asks this of all its rows at once, which spares most of them the query below."""
+        return True
+
+    @cached_property
+    def has_failed_since(self) -> bool:
+        """Whether it passed, and the same code failed when it was last checked under the same conditions."""
+        if self.status != Status.PASS or not self.may_have_failed_since:
+            return False
+        later = _later_verdicts(self.pk, self.variation_id, self.best_digest).select_related("run").order_by("-pk")
+        last = next((each for each in later.iterator(5) if not self.basis.changes_to(each.basis)), None)
+        return last is not None and (last.status, last.best_digest) != (Status.PASS, self.best_digest)
+
     @property
     def approval(self) -> results.Approval | None:
         """The one on which its pass rests."""
@@ -258,7 +286,7 @@ class VariationRun(models.Model):
     def outdated_by(self) -> list[str]:
         """What the verdict rested on and has changed since, in words."""
         lost = ["the list of dismissed defects"] * self.lost_a_dismissal + ["the approval"] * self.lost_its_approval
-        return self.changes_since(self.best_digest) + lost
+        return (self.changes_since(self.best_digest) + lost) or [SITE] * self.has_failed_since
 
     @property
     def is_stale_pass(self) -> bool:

@@ -15,6 +15,7 @@ urlpatterns = [
     path("<int:experiment_id>/run/", manage.start, name="start"),
     path("<int:experiment_id>/duplicate/", manage.duplicate, name="duplicate"),
     path("<int:experiment_id>/archive/", manage.archive, name="archive"),
+    path("<int:experiment_id>/delete/", manage.delete, name="delete"),
     path("<int:experiment_id>/watch/", manage.watch, name="watch"),
     path("<int:experiment_id>/export/", manage.export, name="export"),
     path("runs/<uuid:run_id>/<int:position>/", review.show, name="review"),

@@ -9,6 +9,7 @@ from django.views.defaults import page_not_found
 from ninja import NinjaAPI
 
 from visionqa.projects.auth import KeyAuth
+from visionqa.runs.deleting import StillOpen
 
 api = NinjaAPI(title="VisionQA", version="1", urls_namespace="api", auth=KeyAuth())
 api.add_router("/experiments", "experiments.api.router", tags=["experiments"])
@@ -31,6 +32,11 @@ def refuse_values(request: HttpRequest, error: ValidationError) -> HttpResponse:
     by_field = error.message_dict if hasattr(error, "error_dict") else {}
     causes = [f"{field}: {' '.join(messages)}" for field, messages in by_field.items()] or error.messages
     return api.create_response(request, {"detail": " ".join(causes)}, status=422)
+
+
+@api.exception_handler(StillOpen)
+def refuse_for_now(request: HttpRequest, error: StillOpen) -> HttpResponse:
+    return api.create_response(request, {"detail": str(error)}, status=409)
 
 
 @api.exception_handler(RequestDataTooBig)

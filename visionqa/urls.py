@@ -8,6 +8,7 @@ handler500 = views.server_error
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("all/", views.home, {"is_everywhere": True}, name="everywhere"),
     path("healthz", views.health, name="health"),
     path("status/", status_page, name="status"),
     path("api/v1/", api.urls()),

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, Router, Schema
+from ninja import Status as Answer
 from ninja.errors import HttpError
 from ninja.pagination import paginate
 
@@ -135,6 +136,13 @@ def export_experiment(request: HttpRequest, experiment_id: int) -> HttpResponse:
 def replace_experiment(request: HttpRequest, experiment_id: int) -> Saved:
     """Variations that keep their names keep their history. With no `access`, the site keeps its credentials."""
     return _save(request, _editable(request, experiment_id))
+
+
+@router.delete("/{int:experiment_id}", response={204: None})
+def delete_experiment(request: HttpRequest, experiment_id: int) -> Answer[None]:
+    """With its runs and its defect history. Answers 409 while a run is open."""
+    services.delete(_editable(request, experiment_id))
+    return Answer(204, None)
 
 
 @router.post("/{int:experiment_id}/duplicate", response=Link)

@@ -1,10 +1,12 @@
 """Finding experiments and their results, for pages and the API alike."""
 
 from typing import Literal
+from urllib.parse import unquote
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
+from experiments.editing.folding import folded
 from experiments.models import Experiment, Variation, VariationRun
 from visionqa.engine.findings import Status
 from visionqa.projects import access
@@ -31,16 +33,24 @@ def experiments(actor: access.Actor, words: str = "", shelf: str = "active", sta
     rows = access.listed(actor, Experiment.objects.filter(draft="")).annotate(latest_id=Subquery(latest.values("pk")))
     if shelf != "all":
         rows = rows.filter(is_archived=shelf == "archived")
-    variations = Variation.objects.filter(experiment=OuterRef("pk"), is_removed=False)
-    for word in words.replace("\0", " ")[:200].split():
-        in_variation = Exists(variations.filter(Q(name__icontains=word) | Q(request__icontains=word)))
-        rows = rows.filter(Q(name__icontains=word) | Q(url__icontains=word) | in_variation)
+    if wanted := folded(words.replace("\0", " ")[:200]).split():
+        rows = rows.filter(pk__in=_with_words(rows, wanted))
     if status == NOT_RUN:
         return rows.filter(runs__isnull=True)
     if status == Status.PASS:
         passed = Run.objects.filter(pk__in=rows.values("latest_id"), status=status).defer("spec")
         rows = rows.exclude(latest_id__in=kinds.stale_passes(passed))
     return rows.alias(status=Subquery(latest.values("status"))).filter(status=status) if status else rows
+
+
+def _with_words(rows: QuerySet[Experiment], wanted: list[str]) -> list[int]:
+    """Compared here, since SQLite knows the case of no letter but A to Z, and neither database ignores accents."""
+    texts = {pk: [name, url, unquote(url)] for pk, name, url in rows.values_list("pk", "name", "url")}
+    variations = Variation.objects.filter(experiment__in=texts, is_removed=False)
+    for pk, name, request in variations.values_list("experiment", "name", "request"):
+        texts[pk] += [name, request]
+    whole = {pk: folded(" ".join(parts)) for pk, parts in texts.items()}
+    return [pk for pk, text in whole.items() if all(word in text for word in wanted)]
 
 
 def runs(experiment: Experiment) -> QuerySet[Run]:

@@ -16,7 +16,7 @@ from experiments.spec import ExperimentSpec, Problem, SpecError, limits, parse_v
 from experiments.spec.secrets import taken_out
 from visionqa.engine.trial import Code
 from visionqa.projects.models import Project
-from visionqa.runs import lifecycle
+from visionqa.runs import deleting, lifecycle
 from visionqa.runs.models import Run
 from visionqa.runs.revision import Revision
 
@@ -66,6 +66,15 @@ def duplicate(experiment: Experiment) -> Experiment:
 def set_archived(experiment: Experiment, is_archived: bool) -> None:
     experiment.is_archived = is_archived
     experiment.save(update_fields=["is_archived"])
+
+
+@transaction.atomic
+def delete(experiment: Experiment) -> None:
+    """With its runs and its defect history. Raises StillOpen."""
+    Experiment.objects.select_for_update().filter(pk=experiment.pk).first()  # so that no run starts meanwhile
+    deleting.delete(Run.objects.filter(experiment_run__experiment=experiment))
+    experiment.project.targets.filter(key=str(experiment.pk)).delete()
+    experiment.delete()
 
 
 @transaction.atomic

@@ -5,6 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 NOT_JUDGED = "The request itself was not judged, since no model read it."
+HOW_TO_ADD_A_MODEL = "Choose a model under Settings or with VISIONQA_MODEL_API_KEY, and leave it on for the run."
+REPAIR_NEEDS_A_MODEL = (
+    "A repair needs a model: no measurement implies one that keeps what the variation itself sets. "
+    f"{HOW_TO_ADD_A_MODEL}"
+)
 
 
 def claim_in_words(claim: Mapping[str, Any]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from experiments.qa import coder, judge
+from experiments.qa.established import HOW_TO_ADD_A_MODEL, REPAIR_NEEDS_A_MODEL
 from experiments.qa.memory import Memory, fingerprint
 from experiments.qa.ports import Page, Progress, Step
 from experiments.qa.results import Author, Iteration, Outcome, Ruling, Stop, StopReason
@@ -18,7 +19,6 @@ from visionqa.engine.trial import Code, Inspection
 _MODEL_INTERRUPTIONS = (ModelError, BudgetSpent, Cancelled)
 REPAIRS_OFF = "Repairs are turned off for this run."
 NEVER_REPAIRED = "A preview is checked as it ships and never repaired. Each defect has a suggested fix."
-_HOW_TO_ADD_A_MODEL = "Choose a model under Settings or with VISIONQA_MODEL_API_KEY, and leave it on for the run."
 
 
 class _Candidate(NamedTuple):
@@ -82,7 +82,7 @@ class _Loop:
         if written := self.memory.written():
             return _Candidate(written, "writer", is_reused=True)
         if not self.model:
-            message = f"This variation has no code, and there is no model to write it. {_HOW_TO_ADD_A_MODEL}"
+            message = f"This variation has no code, and there is no model to write it. {HOW_TO_ADD_A_MODEL}"
             raise _Stopped(StopReason.ERROR, message)
         self._begin(Step.WRITING)
         return _Candidate(coder.write(self.model, self.variation, self.page), "writer")
@@ -158,11 +158,7 @@ class _Loop:
                 raise _Stopped(known.reason, known.message)
             code, author = known or coder.fix(self.model, self.variation, self.page, self.iterations), "fixer"
         if code is None:
-            message = (
-                "A repair needs a model: no measurement implies one that keeps what the variation itself sets. "
-                f"{_HOW_TO_ADD_A_MODEL}"
-            )
-            raise _Stopped(StopReason.NO_FIX, message)
+            raise _Stopped(StopReason.NO_FIX, REPAIR_NEEDS_A_MODEL)
         if code in tried:
             raise _Stopped(StopReason.REPEATED, f"The repair gave the code of iteration {tried.index(code) + 1} again.")
         return _Candidate(code, author, is_reused=known is not None)

@@ -1,5 +1,6 @@
 """A variation's coverage in few words: each control once, and what was left untried by its reason."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field
 
 from visionqa.engine.findings import Coverage
@@ -48,7 +49,12 @@ class Tried:
     def total(self) -> str:
         """Empty where nothing was recorded, as in the results of an earlier release."""
         found = self.coverage
-        parts = {"control": self.controls, "state": found.states, "frame": found.frames, "width": found.widths}
+        parts: dict[str, Sized] = {
+            "control": self.controls,
+            "state": found.states,
+            "frame": found.frames,
+            "width": found.widths,
+        }
         return ", ".join(counted(len(part), noun) for noun, part in parts.items() if part)
 
     def lines(self) -> list[str]:

@@ -11,6 +11,7 @@ from typing import Any
 from experiments.spec import SpecError, parse_values
 
 CODE = "the code"
+SITE = "the site"
 INCIDENTAL = {"name", "variations", "access", "watch", "budget_usd", "max_iterations", "loads_per_host"}
 UNORDERED = {"viewports", "expect", "ignore"}
 WORDS = {
@@ -55,6 +56,8 @@ def listed(changes: Sequence[str]) -> str:
 
 
 def sentence(changes: Sequence[str]) -> str:
+    if list(changes) == [SITE]:
+        return "A later run of the same code failed, so the site has probably changed."
     words = listed(changes)
     return f"{words[:1].upper()}{words[1:]} changed since this run."
 

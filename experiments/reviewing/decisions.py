@@ -17,6 +17,7 @@ class Decision:
 
     review: Review
     row: VariationRun | None = None
+    is_replaced: bool = False  # by a later decision
 
     def __str__(self) -> str:
         review = self.review
@@ -24,6 +25,8 @@ class Decision:
             return f"{review}, lapsed: {basis.listed(review.lapsed_by)} changed"
         if review.answer:
             return f"{review}, answered by {review.answer.name}"
+        if self.is_replaced:
+            return f"{review}, since replaced"
         if not self.is_on_this_verdict:
             return f"{review}, on another verdict"
         if review.is_for_own_code:
@@ -45,7 +48,8 @@ class Decision:
     @property
     def stands(self) -> bool:
         """An objection outlasts a change of verdict, which an approval does not."""
-        return not (self.review.has_lapsed or self.review.answer) and (self.is_on_this_verdict or not self.approves)
+        is_over = self.is_replaced or self.review.has_lapsed or self.review.answer
+        return not is_over and (self.is_on_this_verdict or not self.approves)
 
     @property
     def tone(self) -> str:
@@ -70,6 +74,23 @@ def beside(rows: Iterable[VariationRun]) -> dict[int, list[Decision]]:
         for pk in made.keys() & {review.variation_id, *twins.get(review.variation_id, ())}:
             made[pk].append(review)
     return {row.pk: _beside(row, made[row.variation_id]) for row in rows}
+
+
+def no_longer_standing(rows: Sequence[VariationRun], shown: dict[int, list[Decision]]) -> dict[int, list[Decision]]:
+    """Every other decision that was made on each row, or is shown `beside` it."""
+    listed = {each.review.pk for decisions in shown.values() for each in decisions}
+    past = {row.pk: [each for each in shown[row.pk] if not each.stands] for row in rows}
+    made = Review.objects.with_basis().filter(variation_run__in=rows, action__in=Review.DECISIONS)
+    for review in made.exclude(pk__in=listed):
+        past[review.variation_run_id].append(Decision(review, is_replaced=True))
+    return past
+
+
+def every(rows: Sequence[VariationRun]) -> dict[int, list[Decision]]:
+    """For an export, which is a record: those that stand come first."""
+    shown = beside(rows)
+    past = no_longer_standing(rows, shown)
+    return {pk: [each for each in decisions if each.stands] + past[pk] for pk, decisions in shown.items()}
 
 
 def of(row: VariationRun) -> list[Decision]:

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 from urllib.parse import urlsplit
 
 from experiments.qa.results import Iteration
 from experiments.qa.tried import counted
 from experiments.running.shots import Shot, at_rest
-from visionqa.engine.findings import Defect, Note, Placed, Status
+from visionqa.engine.findings import Change, Defect, Note, Placed, Status
 from visionqa.engine.geometry import Box
+from visionqa.runs.thumbnails import window_on
 
 P = TypeVar("P", bound=Placed)
 
@@ -20,6 +21,8 @@ CROP_HEIGHT = range(110, 321)
 LEAST_CELL_HEIGHT = 340
 CELL_SHAPE = 5 / 8
 CELLS_IN_A_ROW = 6
+SLIM = 600
+BAND_SHAPE, SLIM_BAND_SHAPE = 1.25, 2.7  # two of either fill a sheet's height
 TONES_WORST_FIRST = ("critical", "major", "info", "good", "plain")
 
 
@@ -43,6 +46,16 @@ class Pair:
 
     before: Figure | None
     after: Figure | None
+
+    def bands(self) -> list["Pair"]:
+        """Cut from top to bottom into parts that each fit a sheet of paper."""
+        figures = [each for each in (self.before, self.after) if each]
+        width, height = (max((each.window[side] for each in figures), default=1) for side in (2, 3))
+        step = round(width * (SLIM_BAND_SHAPE if width < SLIM else BAND_SHAPE))
+        windows = (Box(0, top, width, min(step, height - top)) for top in range(0, int(height), step))
+        return [
+            Pair(*(each and replace(each, window=window) for each in (self.before, self.after))) for window in windows
+        ]
 
 
 @dataclass
@@ -134,7 +147,7 @@ class Evidence:
         before = [
             (change.view, Mark(change.before, "info", change.description)) for change in found.changes if change.before
         ]
-        after = [(item.view, mark) for item in (*found.changes, *found.defects) if (mark := _mark(item))]
+        after = [(item.view, mark) for item in (*found.changes, *found.defects) if (mark := mark_of(item))]
         return [Pair(_whole(self._before, view, before), _whole(self._after, view, after)) for view in self._before]
 
     def cells(self) -> list[Cell]:
@@ -181,13 +194,13 @@ class Evidence:
         else:
             tone = "good" if changes and found.status is Status.PASS else "plain"
             summary = counted(len(changes), "change").capitalize()
-        marks = [mark for item in (*defects, *changes) if item.view == pictured and (mark := _mark(item))]
+        marks = [mark for item in (*defects, *changes) if item.view == pictured and (mark := mark_of(item))]
         return Cell(self._before[view], shot and Figure(shot, _band(marks, shot), marks), tone, summary)
 
     def _cropped(self, findings: list[Finding[P]]) -> list[Finding[P]]:
         for finding in findings:
             item = finding.first
-            before, after, mark = self._before.get(item.view), self._after.get(item.view), _mark(item)
+            before, after, mark = self._before.get(item.view), self._after.get(item.view), mark_of(item)
             # What a control does, or fails to do, shows anywhere on the screen but on the control itself.
             if before and after and "state" in after and (not mark or _is_about_use(item)):
                 screen = Box(0, 0, after["width"], min(after["height"], int(after["viewport"].partition("x")[2])))
@@ -215,11 +228,17 @@ def _band(marks: list[Mark], shot: Shot) -> Box:
     """The page's full width, around the first mark."""
     height = max(LEAST_CELL_HEIGHT, round(shot["width"] * CELL_SHAPE))
     box = marks[0].box if marks else Box(0, 0, 0, 0)
-    y, _ = _span(box.y, box.height, range(height, height + 1), shot["height"])
-    return Box(0, y, shot["width"], height).rounded()
+    return window_on(box, (shot["width"], height), (shot["width"], shot["height"]))
 
 
-def _mark(item: Placed) -> Mark | None:
+def boxes_of(item: Placed) -> tuple[Box | None, Box | None]:
+    """On the control's screenshot, and on the variation's."""
+    if isinstance(item, Change):
+        return item.before, item.box
+    return (item.box, None) if isinstance(item, Note) and item.kind == "removed" else (None, item.box)
+
+
+def mark_of(item: Placed) -> Mark | None:
     tone = ("plain" if item.dismissed else item.severity) if isinstance(item, Defect) else "info"
     return Mark(item.box.grown(3).rounded(), tone, item.description) if item.box else None
 
@@ -231,13 +250,9 @@ def _whole(shots: Mapping[str, Shot], view: str, marks: Iterable[tuple[str, Mark
 
 
 def _window(box: Box, shot: Shot) -> Box:
-    x, width = _span(box.x, box.width, CROP_WIDTH, shot["width"])
-    y, height = _span(box.y, box.height, CROP_HEIGHT, shot["height"])
-    return Box(x, y, width, height).rounded()
-
-
-def _span(start: float, length: float, allowed: range, whole: int) -> tuple[float, float]:
-    """Centred on what fits; for what does not, its beginning."""
-    size = min(max(length + 2 * CROP_MARGIN, allowed[0]), allowed[-1], whole)
-    begin = min(start + (length - size) / 2, start - CROP_MARGIN)
-    return max(0, min(begin, whole - size)), size
+    whole = shot["width"], shot["height"]
+    size = [
+        min(max(length + 2 * CROP_MARGIN, allowed[0]), allowed[-1], limit)
+        for length, allowed, limit in zip(box[2:], (CROP_WIDTH, CROP_HEIGHT), whole, strict=True)
+    ]
+    return window_on(box, size, whole)

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from experiments.models import VariationRun
+from experiments.qa.established import REPAIR_NEEDS_A_MODEL
 from experiments.qa.results import Iteration, best_of
 from experiments.reviewing import decisions, readiness, reviews
 from experiments.reviewing.evidence import Evidence
 from experiments.running import shots
 from experiments.sharing.pasting import Paste, pastes
+from visionqa.engine.findings import Status
 from visionqa.runs.models import Run
 
 AUTHORS = {
@@ -31,11 +33,17 @@ class Listing:
 @dataclass
 class IterationPanel:
     id: str
+    title: str
     found: Iteration
     author: str
     evidence: Evidence
     listings: list[Listing]
     pastes: list[Paste]
+
+    @property
+    def is_sound(self) -> bool:
+        """It was checked, and has no open defect."""
+        return self.found.status in (Status.PASS, Status.NEEDS_REVIEW)
 
 
 @dataclass
@@ -57,20 +65,36 @@ class VariationCard:
         return next((panel for panel in self.panels if panel.found is self.shown), None)
 
     @property
+    def reason(self) -> str:
+        return readiness.reason(self.row)
+
+    @property
+    def replaced_decisions(self) -> list[decisions.Decision]:
+        past = decisions.no_longer_standing([self.row], {self.row.pk: self.decisions})[self.row.pk]
+        return [each for each in past if each.is_replaced]
+
+    @property
+    def needs_a_model(self) -> bool:
+        return self.row.stop is not None and self.row.stop["message"] == REPAIR_NEEDS_A_MODEL
+
+    @property
     def why_not_decide(self) -> str | None:
         return reviews.why_not_decide(self.row, self.shown)
 
     @property
     def can_adopt(self) -> bool:
-        return self.shown is not None and reviews.why_not_adopt(self.row, self.shown) is None
+        """Code that failed, or was not checked, can be adopted only in the viewer."""
+        panel = self.shown_panel
+        return panel is not None and panel.is_sound and reviews.why_not_adopt(self.row, self.shown) is None
 
 
 def context(run: Run) -> dict[str, Any]:
     details = run.experiment_run
-    rows = VariationRun.objects.of_run(run)
+    cards = cards_of(VariationRun.objects.of_run(run))
     return {
         "details": details,
-        "cards": cards_of(rows),
+        "cards": cards,
+        "needing_a_model": [card.row.name for card in cards if card.needs_a_model],
         "stylesheets": ["css/grid.css"],
         "actions_template": "experiments/run_actions.html",
     }
@@ -84,20 +108,24 @@ def cards_of(rows: list[VariationRun]) -> list[VariationCard]:
 def _card(row: VariationRun, decided: list[decisions.Decision], is_adopted: bool) -> VariationCard:
     request, control = row.asked["request"], shots.of_control(row)
     panels: list[IterationPanel] = []
-    for saved in row.iterations.all():
-        found = saved.found
+    iterations = row.saved_iterations()
+    has_model = any(each.judged or each.author in ("writer", "fixer") for each in iterations)
+    for saved, found in zip(row.iterations.all(), iterations, strict=True):
         listings = _listings(found, panels[-1].found if panels else found)
         evidence = Evidence(found, control, saved.views)
-        panels.append(
-            IterationPanel(
-                f"v{row.position}-i{found.number}", found, AUTHORS[found.author], evidence, listings, pastes(row, found)
-            )
-        )
+        name, title = f"v{row.position}-i{found.number}", _title(row, found.number, has_model)
+        panels.append(IterationPanel(name, title, found, AUTHORS[found.author], evidence, listings, pastes(row, found)))
     candidates = panels if row.stop else panels[-1:]
     shown = best_of(panel.found for panel in candidates)
-    return VariationCard(
-        row, request, panels, shown, readiness.advise(row, [panel.found for panel in panels]), decided, is_adopted
-    )
+    return VariationCard(row, request, panels, shown, readiness.advise(row, iterations), decided, is_adopted)
+
+
+def _title(row: VariationRun, number: int, has_model: bool) -> str:
+    if row.is_preview:
+        return "As it ships"
+    if has_model:
+        return f"Iteration {number}/{row.run.spec['max_iterations']}"
+    return {1: "As submitted", 2: "Repair"}.get(number, f"Repair {number - 1}")
 
 
 def _listings(iteration: Iteration, previous: Iteration) -> list[Listing]:

@@ -75,7 +75,7 @@ def record(
 def why_not_decide(row: VariationRun, iteration: Iteration | None) -> str | None:
     if (reason := _why_not_act(row, iteration)) or iteration is None:
         return reason
-    changes = row.changes_since(row.digest_of(iteration))
+    changes = row.changes_since(row.digest_of(iteration)) or [basis.SITE] * row.has_failed_since
     return basis.sentence(changes) if changes else None
 
 

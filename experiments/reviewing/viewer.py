@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import urlencode
 
 from experiments.models import VariationRun
-from experiments.reviewing import presentation, reviews
-from experiments.reviewing.evidence import Finding
-from visionqa.engine.findings import Change, Defect, Note, Placed
+from experiments.reviewing import presentation, readiness, reviews
+from experiments.reviewing.evidence import Finding, boxes_of
+from visionqa.engine.findings import Placed
 from visionqa.engine.geometry import Box
 
 REVIEWS_SHOWN = 100
@@ -45,6 +45,7 @@ def context(row: VariationRun, number: str, view: str) -> dict[str, Any]:
         "row": row,
         "card": card,
         "panel": panel,
+        "advice": readiness.advise(row, [each.found for each in card.panels], panel.found if panel else None),
         "variations": [Choice(each, address(each, view=view), each == row) for each in neighbours],
         "reviews": reviews.history(row.variation)[:REVIEWS_SHOWN],
         "why_not_decide": reviews.why_not_decide(row, panel.found if panel else None),
@@ -72,7 +73,7 @@ def _evidence(card: presentation.VariationCard, panel: presentation.IterationPan
             item = finding.places.get(view, finding.first)
             is_elsewhere = item.view != view and item.view in pairs
             elsewhere = address(row, found.number, item.view) if is_elsewhere else ""
-            listed.append(Entry(f"{kind}-{index}", finding, item, elsewhere, *_boxes(item)))
+            listed.append(Entry(f"{kind}-{index}", finding, item, elsewhere, *boxes_of(item)))
         return listed
 
     return {
@@ -88,10 +89,3 @@ def _evidence(card: presentation.VariationCard, panel: presentation.IterationPan
         "is_own_code": row.digest_of(found) == row.variation.digest,
         "can_adopt": reviews.why_not_adopt(row, found) is None,
     }
-
-
-def _boxes(item: Defect | Note | Change) -> tuple[Box | None, Box | None]:
-    """On the control's screenshot, and on the variation's."""
-    if isinstance(item, Change):
-        return item.before, item.box
-    return (item.box, None) if isinstance(item, Note) and item.kind == "removed" else (None, item.box)

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import urljoin
 from uuid import UUID
 
 from experiments.editing import previews
 from experiments.models import ExperimentRun, Variation, VariationRun
 from experiments.qa.results import Outcome, Stop, StopReason, run_status
-from experiments.reviewing import decisions, presentation
+from experiments.reviewing import decisions, presentation, readiness, thumbnails
 from experiments.running import controls, history, tasks, verdicts
-from experiments.sharing import exports, failures, sign_off
+from experiments.sharing import client, exports, failures, sign_off
 from visionqa.runs.kinds import Kind
 from visionqa.runs.models import Run, State
 
@@ -19,11 +20,18 @@ def outcomes(run: Run) -> dict[str, Outcome]:
     return {row.name: row.outcome() for row in run.variation_runs.prefetch_related("iterations")}
 
 
+def addresses(run: Run) -> list[str]:
+    url = run.spec.get("url", "")
+    return list(dict.fromkeys(urljoin(url, each) for each in [url, *run.spec.get("urls", [])]))
+
+
 def result(run: Run) -> dict[str, Any]:
     rows = VariationRun.objects.of_run(run)
     decided = decisions.beside(rows)
+    past = decisions.no_longer_standing(rows, decided)
     return {
         "name": run.title,
+        "url": run.spec.get("url"),
         "experiment_id": run.experiment_run.experiment_id,
         "status": run.status or None,
         "cost_usd": run.cost_usd,
@@ -31,7 +39,12 @@ def result(run: Run) -> dict[str, Any]:
         "verdict_changes": run.experiment_run.verdict_changes or [],
         "variations": [
             _variation_result(row)
-            | {"outdated_by": row.outdated_by, "decision": [each.result() for each in decided[row.pk] if each.stands]}
+            | {
+                "outdated_by": row.outdated_by,
+                "decision": [each.result() for each in decided[row.pk] if each.stands],
+                "earlier_decisions": [each.result() for each in past[row.pk]],
+                "reason": readiness.reason(row) or None,
+            }
             for row in rows
         ],
     }
@@ -39,7 +52,8 @@ def result(run: Run) -> dict[str, Any]:
 
 def for_guests(result: dict[str, Any]) -> dict[str, Any]:
     for variation in result["variations"]:
-        variation["decision"] = [each | {"text": ""} for each in variation["decision"]]
+        for key in ("decision", "earlier_decisions"):
+            variation[key] = [each | {"text": ""} for each in variation[key]]
     return result
 
 
@@ -94,6 +108,9 @@ KIND = Kind(
     observe=history.observe,
     sections=exports.sections,
     failures=failures.messages,
+    thumbnails=thumbnails.of_runs,
+    addresses=addresses,
+    guest_context=client.context,
     news=verdicts.news,
     sign_off=sign_off.record,
     outdated=outdated,

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from experiments.models import Experiment, ExperimentRun, VariationRun
 from experiments.qa.results import Outcome
+from visionqa.engine.findings import Status
 from visionqa.reports.digest import label
 from visionqa.runs.models import Run, State
 
@@ -17,7 +18,7 @@ NEWS_FOR = timedelta(days=7)
 
 class VerdictChange(TypedDict):
     variation: str
-    before: str
+    before: str  # empty for a schedule's first verdict
     after: str
 
 
@@ -30,12 +31,15 @@ def earlier_outcomes(row: VariationRun) -> list[Outcome]:
 
 
 def changes(run: Run) -> list[VerdictChange]:
-    """Against each variation's last run, whoever started it. A first verdict is no change."""
+    """Against each variation's last run, whoever started it. A schedule's first verdict is news if it fails."""
     found = []
     for row in run.variation_runs.all():
-        last = _before(row).exclude(run__state=State.CANCELLED).first()
-        if last and (before := _verdict(last)) != (after := _verdict(row)):
+        earlier, after, outcome = _before(row).exclude(run__state=State.CANCELLED), _verdict(row), row.outcome()
+        fails = (outcome.submitted_status or outcome.status) not in (Status.PASS, Status.NEEDS_REVIEW)
+        if (last := earlier.first()) and (before := _verdict(last)) != after:
             found.append(VerdictChange(variation=row.name, before=before, after=after))
+        elif fails and not earlier.filter(run__experiment_run__is_scheduled=True).exists():
+            found.append(VerdictChange(variation=row.name, before="", after=after))
     return found
 
 
@@ -43,7 +47,10 @@ def news(run: Run) -> list[str] | None:
     details = run.experiment_run
     if not details.is_scheduled:
         return None
-    return [f"{each['variation']}: {each['before']} → {each['after']}" for each in details.verdict_changes or ()]
+    return [
+        f"{each['variation']}: {each['before'] or 'First scheduled check'} → {each['after']}"
+        for each in details.verdict_changes or ()
+    ]
 
 
 def recently_changed(experiments: QuerySet[Experiment]) -> QuerySet[ExperimentRun]:

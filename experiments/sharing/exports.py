@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from experiments.models import VariationRun
-from experiments.qa.established import NOT_JUDGED
+from experiments.qa.established import NOT_JUDGED, REPAIR_NEEDS_A_MODEL
 from experiments.qa.results import Iteration
-from experiments.reviewing import basis, decisions
+from experiments.reviewing import basis, decisions, readiness
 from experiments.reviewing.evidence import defects_of, notes_of
 from experiments.running.history import shipping
 from experiments.sharing.pasting import pastes
+from visionqa.engine.findings import Status
 from visionqa.reports.digest import Entry, Listing, Section, label
 from visionqa.runs.models import Run
 from visionqa.runs.templatetags.runs import STALE
@@ -16,13 +17,18 @@ from visionqa.runs.templatetags.runs import STALE
 
 def sections(run: Run) -> list[Section]:
     rows = VariationRun.objects.of_run(run)
-    decided = decisions.beside(rows)
-    return [replace(_section(row), decisions=list(map(_said, decided[row.pk]))) for row in rows]
+    decided = decisions.every(rows)
+    found = [replace(_section(row), decisions=list(map(_said, decided[row.pk]))) for row in rows]
+    for section in [each for each in found if REPAIR_NEEDS_A_MODEL in each.notes][1:]:
+        section.notes.remove(REPAIR_NEEDS_A_MODEL)
+    return found
 
 
 def _said(decision: decisions.Decision) -> tuple[str, str]:
     review = decision.review
-    return str(decision), review.text + (f" Answer: {review.answer.text}" if review.answer else "")
+    return f"{decision} ({review.created_at:%d %b %Y, %H:%M} UTC)", review.text + (
+        f" Answer: {review.answer.text}" if review.answer else ""
+    )
 
 
 def _section(row: VariationRun) -> Section:
@@ -30,7 +36,7 @@ def _section(row: VariationRun) -> Section:
     if not row.stop:
         return section
     outcome = row.outcome()
-    section.verdict = label(outcome.status)
+    section.verdict, section.reason = label(outcome.status), readiness.reason(row)
     if outcome.repaired:
         submitted = outcome.submitted_status
         section.verdict += " with the repaired code" + (
@@ -40,6 +46,8 @@ def _section(row: VariationRun) -> Section:
         section.verdict = f"{label(STALE)} (it was: {section.verdict})"
         section.notes.append(f"{basis.sentence(changes)} Run it again.")
     section.notes.append(outcome.stop.message)
+    if outcome.best and outcome.status is Status.NEEDS_REVIEW and not outcome.best.review:
+        section.notes.append(section.reason)
     if held := outcome.claims_held:
         section.notes += [*(f"Holds: {claim}" for claim in held), NOT_JUDGED]
     best, shipped = outcome.best, shipping(outcome)

@@ -25,7 +25,8 @@ from visionqa.engine.findings import Status
 from visionqa.projects import access
 from visionqa.projects.models import Role
 from visionqa.runs.models import Run
-from visionqa.runs.templatetags.runs import BADGES, with_badges
+from visionqa.runs.templatetags.runs import BADGES, with_pictures
+from visionqa.runs.views import confirm_deletion
 
 PAGE_SIZE = 25
 STATUSES = {"": "Any result", **{status.value: BADGES[status][0] for status in Status}, search.NOT_RUN: "Not run yet"}
@@ -38,12 +39,15 @@ def experiment_list(request: HttpRequest) -> HttpResponse:
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     ids = [row.latest_id for row in page]  # type: ignore[attr-defined]
     results = Prefetch("variation_runs", VariationRun.objects.with_basis())
+    latest = with_pictures(Run.objects.filter(pk__in=ids).prefetch_related(results))
+    decided = decisions.beside(row for run, *_ in latest for row in run.variation_runs.all())
     runs = {
-        run.pk: (run, badge) for run, badge in with_badges(Run.objects.filter(pk__in=ids).prefetch_related(results))
+        run.pk: (run, badge, picture, [(row, decided[row.pk]) for row in run.variation_runs.all()])
+        for run, badge, picture in latest
     }
     context = {
         "page": page,
-        "rows": [(each, *runs.get(pk, (None, ""))) for each, pk in zip(page, ids, strict=True)],
+        "rows": [(each, *runs.get(pk, (None, "", None, []))) for each, pk in zip(page, ids, strict=True)],
         "has_any": bool(ids) or search.experiments(request.user, shelf="all").exists(),
         "statuses": STATUSES,
         "shelves": SHELVES,
@@ -121,6 +125,12 @@ def archive(request: HttpRequest, experiment_id: int) -> HttpResponse:
     experiment = search.experiment(request.user, experiment_id, Role.EDITOR)
     services.set_archived(experiment, "restore" not in request.POST)
     return redirect(experiment)
+
+
+def delete(request: HttpRequest, experiment_id: int) -> HttpResponse:
+    experiment = search.experiment(request.user, experiment_id, Role.EDITOR)
+    runs = search.runs(experiment)
+    return confirm_deletion(request, experiment, runs, partial(services.delete, experiment), "experiments:list")
 
 
 @require_POST

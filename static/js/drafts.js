@@ -4,6 +4,7 @@
 // data-unsaved  the server has sent the form back with what was typed
 // data-quiet    it comes back without a notice, and may be left for another of our pages without a question
 // data-secret   what is within is never kept, nor is a password
+// data-secret-if  a pattern: a value within that matches is not kept, unless the server has it already
 // data-discard  a link that gives the draft up
 //
 // Drafts are the tab's own, and end with it. Before one is put back, "restoring" lets scripts add the fields that it needs.
@@ -11,9 +12,15 @@
 import { cookie, showingOf } from "./sending.js";
 
 const PREFIX = "draft ";
+const SECRET_IN_ADDRESS = /\/\/([^/\s]+|[^/\s:]*:\S+)@|[?&#][\w.-]*(pass|pw|token|secret|key)[\w.-]*=(?!\$\{)/i;
 
 const isTicked = (control) => control.matches("[type=checkbox], [type=radio]");
 const isKept = (control) => !control.matches("[type=password], [type=file], [data-secret] *");
+const mayBeSecret = (control) => {
+  const pattern = control.closest("[data-secret-if]")?.dataset.secretIf;
+  if (pattern && new RegExp(pattern, "i").test(control.value)) return true;
+  return (pattern || control.matches("input, [name=urls]")) && SECRET_IN_ADDRESS.test(control.value);
+};
 const enteredIn = (control) => (isTicked(control) ? control.checked : control.value);
 
 /** An <input> would drop the line breaks. */
@@ -50,6 +57,8 @@ class Draft {
     this.key = `${PREFIX}${document.body.dataset.user} ${action} ${area.dataset.draft}`;
     this.isQuiet = "quiet" in area.dataset;
     this.saved = "unsaved" in area.dataset ? null : this.state;
+    const harmless = this.saved ? this.controls.filter(isKept).map(enteredIn) : Object.values(this.stored?.values ?? {}).flat();
+    this.harmless = new Set(["", ...harmless]);
   }
 
   get controls() {
@@ -71,8 +80,9 @@ class Draft {
   keep() {
     if (this.state === this.saved) return withStorage((storage) => storage.removeItem(this.key));
     const values = {};
-    for (const control of this.controls.filter(isKept)) (values[control.name] ??= []).push(enteredIn(control));
-    const lacks = this.controls.some((control) => !isKept(control) && enteredIn(control));
+    const isLeftOut = (control) => !isKept(control) || (mayBeSecret(control) && !this.harmless.has(enteredIn(control)));
+    for (const control of this.controls.filter(isKept)) (values[control.name] ??= []).push(isLeftOut(control) ? null : enteredIn(control));
+    const lacks = this.controls.some((control) => isLeftOut(control) && enteredIn(control));
     const draft = { values, lacks, showing: showingOf(this.form), isSent: this.state === this.sent };
     withStorage((storage) => storage.setItem(this.key, JSON.stringify(draft)));
   }
@@ -94,7 +104,7 @@ class Draft {
     if (!isSentBack) {
       const before = this.state;
       this.#fill(draft.values);
-      if (this.state !== before && !this.isQuiet) this.#announce(draft.lacks);
+      if ((this.state !== before || draft.lacks) && !this.isQuiet) this.#announce(draft.lacks);
     }
     this.keep();
   }
@@ -103,7 +113,7 @@ class Draft {
     this.area.dispatchEvent(new CustomEvent("restoring", { detail: values, bubbles: true }));
     for (let control of this.controls.filter(isKept)) {
       const value = values[control.name]?.shift();
-      if (value === undefined || value === enteredIn(control)) continue;
+      if (value === undefined || value === null || value === enteredIn(control)) continue;
       if (control.type === "text" && value.includes("\n")) control = withLines(control);
       control[isTicked(control) ? "checked" : "value"] = value;
       control.closest("details")?.setAttribute("open", "");

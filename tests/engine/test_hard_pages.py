@@ -285,6 +285,15 @@ def test_a_page_that_is_not_the_page_is_an_error(site, reply, message):
         capture_control(Site(url=site.add("/", reply), viewports=[DESKTOP]))
 
 
+@pytest.mark.parametrize(
+    ("access", "message"), [({}, "none were given"), ({"username": "qa", "password": "old"}, "did not accept the user")]
+)
+def test_a_wrong_password_is_told_from_a_missing_one(site, access, message):
+    url = site.add("/", Reply("Who?", 401, {"WWW-Authenticate": "Basic"}))
+    with pytest.raises(BrowserError, match=message):
+        capture_control(Site(url=url, viewports=[DESKTOP], access=access))
+
+
 def test_a_faint_tint_is_a_change_with_both_values(lab):
     (change,) = lab.run("body{background:#f3f4f6}").changes
     assert "background-color #ffffff → #f3f4f6" in change.description

@@ -40,12 +40,12 @@ def test_an_experiment_made_in_the_browser_is_repaired_live_and_check_agrees(ins
         page.evaluate("window.isSamePage = true")
 
         expect(page.locator("#verdict")).to_contain_text("Pass")
-        expect(page.get_by_text("The repaired code of iteration 2 is what passed")).to_be_visible()
+        expect(page.get_by_text("The repaired code is what passed")).to_be_visible()
         assert page.evaluate("window.isSamePage")
         watched = page.locator("#live").inner_text()
         page.get_by_role("button", name="Copy CSS").click()
         copied = page.evaluate("navigator.clipboard.readText()")
-        page.locator("label", has_text="Iteration 1/5").click()
+        page.locator("label", has_text="As submitted").click()
         expect(page.locator(".finding").first).to_contain_text("text-unreadable")
         expect(page.locator(".finding rect.critical").first).to_be_visible()
 
@@ -91,3 +91,23 @@ def test_a_run_outlives_its_server_and_its_page_reconnects_and_cancels(install, 
         page.get_by_role("button", name="Cancel run").click()
         expect(page.locator("#verdict")).to_contain_text("Cancelled")
         may_answer.set()
+
+
+def test_the_viewer_follows_a_run_and_keeps_a_comment(install, site):
+    may_answer = threading.Event()
+    url = site.add("/", lambda request: may_answer.wait(120) and PAGE)
+    server = install.serve("--no-demo")
+    experiment = server.api("/experiments", SPEC | {"url": url})
+    started = server.api(f"/experiments/{experiment['id']}/runs", {})
+    with server.page() as page:
+        page.goto(f"{server.url}/experiments/runs/{started['id']}/0/")
+        page.locator("#comment").fill("Half typed")
+        page.evaluate("window.isSamePage = true")
+        may_answer.set()
+        expect(page.locator(".advice")).to_contain_text("Can ship")
+        expect(page.get_by_text("Claims that hold")).to_be_visible()
+        page.get_by_role("button", name="Slider").click()
+        expect(page.locator("#stage")).to_have_attribute("data-mode", "slider")
+        assert page.evaluate("window.isSamePage")
+        page.get_by_role("button", name="Approve").click()
+        expect(page.locator(".decisions")).to_contain_text("Half typed")

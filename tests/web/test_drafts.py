@@ -127,3 +127,31 @@ def test_a_comment_survives_a_change_of_view_and_each_click_acts_once(page, expe
     page.go_back()
     press(page, "Run again")
     assert Run.objects.count() == 3
+
+
+def test_enter_starts_nothing_and_a_draft_holds_no_password(page, experiment):
+    steps = [{"type": "#q", "text": "teapot"}, {"type": "#a", "text": "x"}, {"type": "#b", "text": "x"}]
+    services.save(experiment, parse_values(SPEC | {"steps": steps}))
+    page.goto(f"/experiments/{experiment.pk}/edit/")
+    texts = page.locator(".step textarea")
+    texts.nth(1).fill("hush")
+    texts.nth(2).fill("${CODE}")
+    page.locator("#id_url").fill("https://qa:hush@shop.example/")
+    page.get_by_label("Name", exact=True).fill("")
+    page.keyboard.press("Enter")
+    press(page, "Save")  # which comes back with what was typed
+    assert "hush" not in page.evaluate("JSON.stringify(sessionStorage)")
+    page.goto(f"/experiments/{experiment.pk}/edit/")
+    expect(page.get_by_text("are not kept")).to_be_visible()
+    assert [each.input_value() for each in texts.all()] == ["teapot", "", "${CODE}"]
+
+    texts.nth(1).fill("x")
+    page.get_by_label("Name", exact=True).fill("Valid")
+    page.keyboard.press("Enter")
+    press(page, "Save")
+    assert not Run.objects.exists()
+
+    page.goto("/experiments/import/")
+    page.locator(".ace_editor").click()
+    page.keyboard.insert_text("access: {password: hush}")
+    assert "hush" not in page.evaluate("JSON.stringify(sessionStorage)")

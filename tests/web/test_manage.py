@@ -81,7 +81,7 @@ def test_a_bad_import_names_its_cause_and_keeps_what_was_pasted(signed_in):
 
 
 def test_the_home_page_shows_what_runs_what_waits_and_what_was_spent(signed_in, project):
-    assert "Nothing is running" in signed_in.get("/").text
+    assert "No run has ended yet" in signed_in.get("/").text
     running = services.start_run(make(project, name="Kettles"))
     running.calls.create(job=running.jobs.get(), cost_usd=1.25)
     ended = finish_with_repair(services.start_run(make(project)))

@@ -7,11 +7,12 @@ from junitparser import JUnitXml
 from experiments.editing import services
 from experiments.gate import junit, reporting
 from experiments.models import Experiment
-from experiments.reviewing.evidence import CROP_WIDTH, Evidence, _span
+from experiments.reviewing.evidence import Evidence, _window
 from experiments.spec import parse_values
 from tests.history.support import iteration
 from tests.web.samples import CLEAN, SPEC, finish_with_repair
 from visionqa.engine.findings import Change
+from visionqa.engine.geometry import Box
 from visionqa.runs import report
 
 MARKUP = "</pre></title><img src=x>\"'&"
@@ -26,7 +27,7 @@ def test_a_repaired_pass_says_so_wherever_it_is_shown(signed_in, experiment, run
 
 def test_the_page_shows_the_evidence(signed_in, run):
     page = signed_in.get(finish_with_repair(run).get_absolute_url()).text
-    for part in ("Iteration 2/5", "Not checked:", "To review: removed", "What changed", '<rect class="critical"'):
+    for part in (">As submitted ", "Not checked:", "To review: removed", "What changed", '<rect class="critical"'):
         assert part in page
     assert '<span class="added">+ a { color: blue }</span>' in page
 
@@ -65,6 +66,6 @@ def test_junit_fails_the_submitted_code_though_its_repair_passed(run):
 
 @given(st.integers(-500, 5000), st.integers(0, 5000), st.integers(200, 4000))
 def test_a_crop_stays_on_the_screenshot_and_shows_where_its_box_starts(start, length, whole):
-    begin, size = _span(start, length, CROP_WIDTH, whole)
+    begin, _, size, _ = _window(Box(start, 0, length, 10), {"width": whole, "height": 100})
     assert 0 <= begin <= begin + size <= whole
     assert not 0 <= start <= whole or begin <= start <= begin + size

@@ -77,9 +77,10 @@ def test_steps_and_a_preview_are_signed_off_and_watched_until_a_release_breaks_t
         page.get_by_role("button", name="Create link").click()
         guest = page.context.browser.new_page()
         guest.goto(page.locator("a[id^=link-]").inner_text())
-        guest.get_by_label("Your name").last.fill("The client")
-        guest.get_by_role("button", name="Approve").last.click()
-        expect(guest.locator("#sign-off-1")).to_contain_text("Approved by The client")
+        guest.get_by_role("checkbox").last.check()
+        guest.get_by_label("Your name").fill("The client")
+        guest.get_by_role("button", name="Approve").click()
+        expect(guest.locator("#sign-off")).to_contain_text("Approved by The client")
 
         page.goto(f"{server.url}/projects/1/webhooks/")
         page.get_by_label("Address").fill(site.add("/hook", "ok"))

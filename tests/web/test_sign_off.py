@@ -45,12 +45,14 @@ def test_an_approval_does_not_vouch_for_a_later_failure(link, experiment, signed
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"name": " "}, "Your name: This field is required"),
+        ({"name": " "}, "Enter your name"),
         ({"name": "x" * 81}, "at most 80"),
         ({"name": "a\u202eb"}, "no control characters"),
         ({"text": "x" * 2001}, "at most 2000"),
         ({"decision": "changes"}, "Say what should change"),
         ({"decision": "adopt"}, "valid choice"),
+        ({"part": []}, "Tick the versions"),
+        ({"part": [0, 1]}, "no such variation"),
         ({"part": 1}, "no such variation"),
     ],
 )

@@ -89,3 +89,14 @@ def test_the_page_and_the_api_set_the_schedule(experiment, signed_in, api_key):
         signed_in.put(f"{api}/watch", {"every": "daily"}, "application/json", headers=api_key).json()["watch"] == "1d"
     )
     assert "Checked every 1d" in signed_in.get(experiment.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("was_run_by_hand", [False, True])
+def test_a_schedules_first_failure_is_announced_once(was_run_by_hand, experiment, project, site, signed_in):
+    if was_run_by_hand:
+        check(experiment, iteration(defect()))
+    webhook, _ = webhooks.create(project, site.add("/hook", "ok"), "")
+    for _ in range(2):
+        finish(after_downtime(), iteration(defect()))
+    assert "Tint: First scheduled check → Critical defect" in json.loads(webhook.deliveries.get().body)["text"]
+    assert "at its first scheduled check" in signed_in.get("/").text

@@ -9,7 +9,7 @@ from django.db.models import DateField, F, QuerySet
 from django.db.models.functions import Coalesce, TruncDate, TruncMonth
 
 from visionqa.runs import spend
-from visionqa.runs.models import ModelCall
+from visionqa.runs.models import DELETED, ModelCall
 
 By = Literal["month", "day", "model", "experiment", "run", "iteration"]
 Rows = QuerySet[ModelCall, dict[str, Any]]
@@ -34,9 +34,16 @@ def rows(calls: QuerySet[ModelCall], by: By) -> Rows:
             return spend.grouped(calls, "model")
         case "experiment":  # a crawl has none, and goes by its target
             experiment = "run__experiment_run__experiment"
-            return spend.grouped(calls, experiment_id=F(experiment), name=Coalesce(f"{experiment}__name", "run__title"))
+            return spend.grouped(
+                calls,
+                experiment_id=F(experiment),
+                name=Coalesce(f"{experiment}__name", "run__title"),
+                kind=F("run__kind"),
+            )
         case "run":
-            return spend.grouped(calls, "run_id", name=F("run__title"), started=F("run__created_at"))
+            return spend.grouped(
+                calls, "run_id", name=F("run__title"), kind=F("run__kind"), started=F("run__created_at")
+            )
         case "iteration":
             return spend.grouped(calls, "run_id", "subject", "step").order_by("run_id", "subject", "step")
 
@@ -46,6 +53,8 @@ def line(row: dict[str, Any], by: By) -> Line:
     match by:
         case "month":
             return Line(f"{row['month']:%B %Y}", f"?month={row['month']:%Y-%m}", amount)
+        case "experiment" | "run" if row["kind"] == DELETED:
+            return Line(row["name"], "", amount)
         case "experiment" if row["experiment_id"]:
             return Line(row["name"], f"/experiments/{row['experiment_id']}/", amount)
         case "experiment":

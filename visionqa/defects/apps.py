@@ -7,8 +7,9 @@ class DefectsConfig(AppConfig):
 
     def ready(self) -> None:
         from visionqa.defects import recording, triage
-        from visionqa.runs import lifecycle
+        from visionqa.runs import deleting, lifecycle
 
         lifecycle.run_closed.connect(recording.on_run_closed)
         lifecycle.swept.connect(recording.retry_due)
+        deleting.deleting.connect(recording.forget)
         post_delete.connect(triage.on_member_removed, sender="projects.Membership")

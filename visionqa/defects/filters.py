@@ -7,9 +7,10 @@ from uuid import UUID
 from django.db.models import Exists, Model, OuterRef, QuerySet
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
-from visionqa.defects.models import Attempt, Change, Occurrence, State, TrackedDefect
+from visionqa.defects.models import Attempt, Change, Occurrence, State, Target, TrackedDefect
 from visionqa.engine.findings import DefectType
 from visionqa.projects import access
+from visionqa.runs.models import Run
 
 T = TypeVar("T")
 Row = TypeVar("Row", bound=Model)
@@ -61,6 +62,13 @@ class Filter(BaseModel):
         if self.project or self.experiment or self.run:
             return access.visible(actor, rows, via=via).filter(**_given(**{via: self.project}))
         return access.listed(actor, rows, via=via)
+
+    def named_project(self) -> int | None:
+        """Whether or not the actor may see it."""
+        if self.project or not (self.run or self.experiment.isdecimal()):  # several projects may crawl one app
+            return self.project
+        rows = Run.objects.filter(pk=self.run) if self.run else Target.objects.filter(key=self.experiment)
+        return rows.values_list("project", flat=True).first()
 
     def period(self, field: str) -> dict[str, Any]:
         return _given(**{f"{field}__gte": self._start, f"{field}__lte": self._end})

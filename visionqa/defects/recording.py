@@ -70,6 +70,32 @@ def record(run: Run, seen: Observation) -> None:
     groups.choose_leads(touched)
 
 
+def forget(runs: Collection[Run], **_: object) -> None:
+    """Leaves the states as if these runs had never been. A defect that no other run saw goes with them."""
+    targets = Target.objects.filter(Q(checks__run__in=runs) | Q(defects__occurrences__run__in=runs))
+    list(Target.objects.select_for_update().filter(pk__in=targets.values("pk")))
+    named = set(Change.objects.filter(run__in=runs).values_list("group", flat=True))
+    named |= set(
+        TrackedDefect.objects.filter(Q(occurrences__run__in=runs) | Q(fixed_in__in=runs)).values_list(
+            "group", flat=True
+        )
+    )
+    for model in (Occurrence, Check):
+        model.objects.filter(run__in=runs).delete()
+    unseen = []
+    for row in TrackedDefect.objects.filter(group__in=named):
+        if latest := row.occurrences.first():
+            TrackedDefect.objects.filter(pk=row.pk).update(last_seen=latest.at)
+            _settle(row)
+        else:
+            unseen.append(row.pk)
+    for name, rows in groups.members(named).items():
+        if staying := [row for row in rows if row.pk not in unseen]:
+            Change.objects.filter(group=name).update(defect=groups.lead_of(staying))
+    TrackedDefect.objects.filter(pk__in=unseen).delete()
+    groups.choose_leads(named)
+
+
 def _note(run: Run, group: dict[TrackedDefect, Occurrence | None], due: Collection[int]) -> None:
     """Settles those rows of one group that are `due`, and writes down what the run meant for the group."""
     looks = {row: _look(run, row, occurrence, row.pk in due) for row, occurrence in group.items()}

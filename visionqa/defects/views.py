@@ -20,7 +20,7 @@ DONE = {"dismiss": "Dismissed", "restore": "Restored", "assign": "Reassigned"}
 
 
 def defect_list(request: HttpRequest) -> HttpResponse:
-    form = FilterForm(request.user, request.GET)
+    form = _filter_form(request)
     rows = form.filter.defects(request.user).prefetch_related("target", "assignee")
     in_any_state = form.filter.model_copy(update={"state": None}).defects(request.user)
     counts = dict(in_any_state.values_list("state").annotate(Count("pk")).order_by())
@@ -42,7 +42,7 @@ def defect_list(request: HttpRequest) -> HttpResponse:
 
 
 def trend_charts(request: HttpRequest) -> HttpResponse:
-    form = FilterForm(request.user, request.GET)
+    form = _filter_form(request)
     found = trends.of(request.user, form.filter)
     context = {
         "form": form,
@@ -87,3 +87,10 @@ def decide(request: HttpRequest) -> HttpResponse:
         messages.error(request, str(refusal))
     back = request.POST.get("next", "")
     return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "defects:list")
+
+
+def _filter_form(request: HttpRequest) -> FilterForm:
+    form = FilterForm(request.user, request.GET)
+    if project_id := form.filter.named_project():
+        access.note_opened(request.user, project_id)
+    return form

@@ -45,12 +45,23 @@ def visible(actor: Actor, rows: QuerySet[Row], role: Role = Role.VIEWER, via: st
 
 def get(actor: Actor, rows: QuerySet[Row], role: Role = Role.VIEWER, via: str = "project", **lookup: Any) -> Row:
     """One row. Outside the actor's projects it is a 404, so that nobody learns of it; below `role`, a 403."""
-    row = visible(actor, rows, via=via).filter(**lookup).first()
+    row = visible(actor, rows, via=via).filter(**lookup).annotate(its_project=F(via)).first()
     if row is None:
         raise Http404
+    note_opened(actor, vars(row)["its_project"])
     if role > Role.VIEWER and not visible(actor, rows, role, via).filter(pk=row.pk).exists():
         raise _refusal(role)
     return row
+
+
+def note_opened(actor: Actor, project_id: int) -> None:
+    """An actor lasts for one request, and so can carry to the header the project that its page is about."""
+    actor.opened_project_id = project_id  # type: ignore[union-attr]
+
+
+def opened_project(actor: Actor) -> Project | None:
+    project_id = getattr(actor, "opened_project_id", None)
+    return projects(actor).filter(pk=project_id).first() if project_id else None
 
 
 def project(actor: Actor, project_id: int, role: Role = Role.VIEWER) -> Project:

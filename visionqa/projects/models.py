@@ -26,6 +26,16 @@ class Project(models.Model):
         return self.name
 
 
+class Logo(models.Model):
+    """Shown to clients. It is kept as a `data:` address, which pages, reports and backups can all hold as it is."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="logo")
+    url = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Logo of {self.project}"
+
+
 class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")

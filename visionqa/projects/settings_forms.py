@@ -5,6 +5,7 @@ from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 
 from visionqa.engine.llm import PROVIDERS
+from visionqa.projects import logos
 from visionqa.projects.models import Project, Role
 
 
@@ -12,6 +13,13 @@ class ProjectForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Project
         fields = ["name"]
+
+
+class LogoForm(forms.Form):
+    logo = forms.FileField(help_text="PNG, JPEG, WebP, GIF or SVG", widget=forms.FileInput({"accept": "image/*"}))
+
+    def clean_logo(self) -> str:
+        return logos.as_url(self.cleaned_data["logo"].read(logos.MOST_BYTES + 1))
 
 
 class RoleForm(forms.Form):

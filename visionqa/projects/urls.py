@@ -6,6 +6,7 @@ from visionqa.projects.views import accounts, members, model, projects
 app_name = "projects"
 of_a_project = [
     path("", projects.general, name="general"),
+    path("logo/", projects.logo, name="logo"),
     path("switch/", projects.switch, name="switch"),
     path("members/", members.members, name="members"),
     path("members/<int:member_id>/role/", members.set_role, name="set-role"),

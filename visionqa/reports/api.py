@@ -44,10 +44,12 @@ class ShareOut(Schema):
 
 class WebhookIn(Body):
     url: str
+    name: str = Field("", max_length=100, pattern=r"^[^\x00]*$")
 
 
 class WebhookOut(Schema):
     id: int
+    name: str
     host: str
     created_at: datetime
 
@@ -57,6 +59,7 @@ class NewWebhook(WebhookOut):
 
 
 class DeliveryOut(Schema):
+    id: int
     message_id: str
     run_id: UUID | None
     state: Literal["delivered", "waiting", "failed"]
@@ -102,8 +105,8 @@ def list_webhooks(request: HttpRequest) -> QuerySet[Webhook]:
 @router.post("/webhooks", response=NewWebhook)
 def add_webhook(request: HttpRequest, body: WebhookIn) -> NewWebhook:
     project = access.default_project(access.actor_of(request), Role.OWNER)
-    webhook, secret = webhooks.create(project, body.url, absolute_url(request, "/"))
-    return NewWebhook(id=webhook.pk, host=webhook.host, created_at=webhook.created_at, secret=secret)
+    webhook, secret = webhooks.create(project, body.url, absolute_url(request, "/"), body.name)
+    return NewWebhook(id=webhook.pk, name=webhook.name, host=webhook.host, created_at=webhook.created_at, secret=secret)
 
 
 @router.delete("/webhooks/{int:webhook_id}", response={204: None})
@@ -121,6 +124,13 @@ def test_webhook(request: HttpRequest, webhook_id: int) -> Delivery:
 @paginate
 def list_deliveries(request: HttpRequest, webhook_id: int) -> QuerySet[Delivery]:
     return _webhook(request, webhook_id).deliveries.all()
+
+
+@router.post("/deliveries/{int:delivery_id}/resend", response=DeliveryOut)
+def resend_delivery(request: HttpRequest, delivery_id: int) -> Delivery:
+    """Sends a failed message once more."""
+    actor, rows = access.actor_of(request), Delivery.objects.all()
+    return webhooks.send_again(access.get(actor, rows, Role.OWNER, via="webhook__project", pk=delivery_id))
 
 
 def _webhook(request: HttpRequest, webhook_id: int) -> Webhook:

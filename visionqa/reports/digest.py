@@ -33,6 +33,7 @@ class Section:
     entries: list[Entry] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
     decisions: list[tuple[str, str]] = field(default_factory=list)  # who decided what, and their comment
+    reason: str = ""  # why it needs review or could not be checked, where its notes also say so
 
     def said(self, *, is_shared: bool) -> list[str]:
         """A share link shows no comments."""

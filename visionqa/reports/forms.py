@@ -23,14 +23,28 @@ class ShareForm(forms.Form):
 
 
 class SignOffForm(forms.Form):
-    part = forms.IntegerField(min_value=0, max_value=1000)
-    name = forms.CharField(label="Your name", max_length=80)
+    part = forms.TypedMultipleChoiceField(
+        choices=[(position, position) for position in range(1000)],
+        coerce=int,
+        error_messages={"required": "Tick the versions that your decision is about."},
+    )
+    name = forms.CharField(
+        label="Your name",
+        max_length=80,
+        widget=forms.TextInput({"autocomplete": "name"}),
+        error_messages={"required": "Enter your name."},
+    )
     decision = forms.ChoiceField(choices={"approve": "Approve", "changes": "Ask for changes"})
-    text = forms.CharField(label="Comment", max_length=2000, required=False)
+    text = forms.CharField(
+        label="Comment, or what should change", max_length=2000, required=False, widget=forms.Textarea({"rows": 3})
+    )
 
     def __init__(self, data: Any = None) -> None:
         """A browser counts a line break as one character, and sends it as two."""
-        super().__init__(data and {name: data[name].replace("\r\n", "\n") for name in data})
+        if data is not None:
+            data = data.copy()
+            data["text"] = data.get("text", "").replace("\r\n", "\n")
+        super().__init__(data)
 
     def clean_name(self) -> str:
         name = " ".join(self.cleaned_data["name"].split())
@@ -46,12 +60,14 @@ class SignOffForm(forms.Form):
             raise forms.ValidationError("Say what should change.")
         return str(self.cleaned_data["text"])
 
-    def given(self) -> SignOff:
+    def given(self) -> list[SignOff]:
         typed = self.cleaned_data
-        return SignOff(typed["part"], typed["name"], typed["decision"] == "approve", typed["text"])
+        said = typed["name"], typed["decision"] == "approve", typed["text"]
+        return [SignOff(part, *said) for part in dict.fromkeys(typed["part"])]
 
 
 class WebhookForm(forms.Form):
+    name = forms.CharField(max_length=100, required=False, help_text="To tell it from the others, such as #qa-alerts.")
     url = forms.CharField(
         label="Address",
         max_length=2000,

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 from visionqa.reports import digest
 from visionqa.reports.markup import fence_for, inline_code, text
+from visionqa.runs.kinds import kind_of
 from visionqa.runs.models import Run
 from visionqa.runs.templatetags.runs import dollars
 
 
 def render(run: Run, url: str = "", *, is_shared: bool = False) -> str:
     facts = f"{run.created_at:%d %b %Y, %H:%M} UTC" + (
-        "" if is_shared else f" · model cost {text(dollars(run.cost_usd))}"
+        "" if is_shared or not run.calls.exists() else f" · model cost {text(dollars(run.cost_usd))}"
     )
     blocks = [f"## {text(run.title)}: {text(digest.verdict(run))}", facts + (f" · [Report](<{url}>)" if url else "")]
+    blocks.append(f"Tested: {', '.join(map(inline_code, kind_of(run).addresses(run)))}")
     if run.error:
         blocks.append(text(run.error))
     if run.images_removed_at:

@@ -42,6 +42,7 @@ class Share(models.Model):
 
 class Webhook(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="webhooks")
+    name = models.CharField(max_length=100, blank=True)
     host = models.CharField(max_length=300)  # all that is shown of its address, since Slack's path is a credential
     secrets = SealedField(default=Sealed)  # its `url`, and the `secret` that signs
     dashboard_url = models.CharField(max_length=300)  # for links, where no public address is set
@@ -51,7 +52,7 @@ class Webhook(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return self.host
+        return self.name or self.host
 
 
 class Delivery(models.Model):

@@ -5,6 +5,7 @@ from functools import wraps
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
@@ -47,12 +48,14 @@ def report(request: HttpRequest, share: Share) -> HttpResponse:
             return HttpResponseNotAllowed(["GET", "HEAD"])
         if form.is_valid():
             try:
-                record(share.pk, form.given())
-                return HttpResponseRedirect(f"{request.path}#sign-off-{form.given().part}")
+                with transaction.atomic():
+                    for given in form.given():
+                        record(share.pk, given)
+                return HttpResponseRedirect(f"{request.path}#sign-off")
             except ValidationError as error:
                 form.add_error(None, error)
     context = {
-        **kinds.context(share.run),
+        **kinds.context(share.run, for_guest=True),
         "is_report": True,
         "is_shared": True,
         "image_base": f"{request.path}images/",

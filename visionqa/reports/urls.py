@@ -12,5 +12,6 @@ urlpatterns = [
     path("shared/<slug:token>/report.<slug:extension>", public.export, name="shared-export"),
     path("projects/<int:project_id>/webhooks/", views.webhook_list, name="webhooks"),
     path("webhooks/<int:webhook_id>/test/", views.test_webhook, name="test-webhook"),
+    path("deliveries/<int:delivery_id>/resend/", views.resend, name="resend"),
     path("webhooks/<int:webhook_id>/remove/", views.remove_webhook, name="remove-webhook"),
 ]

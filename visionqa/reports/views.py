@@ -1,5 +1,6 @@
 """The pages on which members share and export a run, and set up webhooks."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.contrib import messages
@@ -64,7 +65,9 @@ def webhook_list(request: HttpRequest, project_id: int) -> HttpResponse:
     form, secret = WebhookForm(request.POST if request.method == "POST" else None), ""
     if form.is_valid():
         try:
-            _, secret = webhooks.create(project, form.cleaned_data["url"], absolute_url(request, "/"))
+            _, secret = webhooks.create(
+                project, form.cleaned_data["url"], absolute_url(request, "/"), form.cleaned_data["name"]
+            )
             form = WebhookForm()
         except ValidationError as error:
             form.add_error(None, error)
@@ -76,11 +79,23 @@ def webhook_list(request: HttpRequest, project_id: int) -> HttpResponse:
 @require_POST
 def test_webhook(request: HttpRequest, webhook_id: int) -> HttpResponse:
     webhook = access.get(request.user, Webhook.objects.all(), Role.OWNER, pk=webhook_id)
-    delivery = webhooks.send_test(webhook)
+    return _report(request, webhooks.send_test(webhook), "the test message")
+
+
+@require_POST
+def resend(request: HttpRequest, delivery_id: int) -> HttpResponse:
+    delivery = access.get(request.user, Delivery.objects.all(), Role.OWNER, via="webhook__project", pk=delivery_id)
+    with suppress(ValidationError):  # someone else was first, and the list shows how it went
+        return _report(request, webhooks.send_again(delivery), "the message")
+    return redirect("reports:webhooks", delivery.webhook.project_id)
+
+
+def _report(request: HttpRequest, delivery: Delivery, what: str) -> HttpResponse:
+    webhook = delivery.webhook
     if delivery.delivered_at:
-        messages.success(request, f"{webhook} took the test message.")
+        messages.success(request, f"{webhook} took {what}.")
     else:
-        messages.error(request, f"{webhook} did not take the test message. {delivery.answer}.")
+        messages.error(request, f"{webhook} did not take {what}. {delivery.answer}.")
     return redirect("reports:webhooks", webhook.project_id)
 
 
@@ -88,5 +103,5 @@ def test_webhook(request: HttpRequest, webhook_id: int) -> HttpResponse:
 def remove_webhook(request: HttpRequest, webhook_id: int) -> HttpResponse:
     webhook = access.get(request.user, Webhook.objects.all(), Role.OWNER, pk=webhook_id)
     webhook.delete()
-    messages.success(request, f"The webhook at {webhook} is removed.")
+    messages.success(request, f"The webhook {webhook} is removed.")
     return redirect("reports:webhooks", webhook.project_id)

@@ -30,7 +30,7 @@ MOST_WEBHOOKS = 10
 MOST_LINES = 12
 
 
-def create(project: Project, url: str, dashboard_url: str) -> tuple[Webhook, str]:
+def create(project: Project, url: str, dashboard_url: str, name: str = "") -> tuple[Webhook, str]:
     """Also returns its signing secret, which is never shown again."""
     try:
         address = HttpUrl(url.strip())
@@ -42,6 +42,7 @@ def create(project: Project, url: str, dashboard_url: str) -> tuple[Webhook, str
         raise ValidationError({"url": f"A project can have {MOST_WEBHOOKS} webhooks. Remove one first."})
     secret = deliveries.SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
     webhook = project.webhooks.create(
+        name=name.strip(),
         host=urlsplit(str(address)).netloc[:300],
         secrets=Sealed.of({"url": str(address), "secret": secret}),
         dashboard_url=dashboard_url.rstrip("/"),
@@ -66,6 +67,14 @@ def announce(run: Run, **_: object) -> None:
 def send_test(webhook: Webhook) -> Delivery:
     """Sent at once, and only once."""
     delivery = _queue(webhook, {"type": "test", **_for_slack(f"A test from VisionQA, for {webhook.project}.")})
+    deliveries.attempt(delivery)
+    return delivery
+
+
+def send_again(delivery: Delivery) -> Delivery:
+    """One more attempt, made at once and under the same id. Only a delivery that has failed is sent again."""
+    if delivery.state != "failed":
+        raise ValidationError(f"This message is {delivery.state}, and so is not sent again.")
     deliveries.attempt(delivery)
     return delivery
 

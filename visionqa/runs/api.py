@@ -5,13 +5,13 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import Field, Router, Schema
+from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
 from visionqa.projects import access
 from visionqa.projects.links import absolute_url
 from visionqa.projects.models import Role
-from visionqa.runs import filters, kinds, lifecycle, status, views
+from visionqa.runs import deleting, filters, kinds, lifecycle, status, views
 from visionqa.runs.models import Event, ModelCall, Run, State
 
 router = Router()
@@ -107,6 +107,13 @@ def list_runs(
 def get_run(request: HttpRequest, run_id: UUID) -> dict[str, Any]:
     """The result so far, as `visionqa check --json` prints it."""
     return kinds.result(_run(request, run_id))
+
+
+@router.delete("/{uuid:run_id}", response={204: None})
+def delete_run(request: HttpRequest, run_id: UUID) -> Status[None]:
+    """With its decisions and share links. Answers 409 while it is open."""
+    deleting.delete(Run.objects.filter(pk=_run(request, run_id, Role.EDITOR).pk))
+    return Status(204, None)
 
 
 @router.post("/{uuid:run_id}/cancel", response=dict[str, Any])

@@ -65,7 +65,7 @@ def set_price(project: Project, model: str, input: float, output: float) -> Mode
     project.prices.filter(model__iexact=model).exclude(model=model).delete()
     price, _ = project.prices.update_or_create(model=model, defaults={"input": input, "output": output})
     unpriced = spend.calls_of(project).filter(model__iexact=model, cost_usd=None, input_tokens__gt=0)
-    for run in Run.objects.select_for_update().filter(pk__in=unpriced.values("run")).only("pk"):
+    for run in Run.including_transient.select_for_update().filter(pk__in=unpriced.values("run")).only("pk"):
         unpriced.filter(run=run).update(cost_usd=(F("input_tokens") * input + F("output_tokens") * output) / 1e6)
         total = spend.total(run.calls.all())
         Run.objects.filter(pk=run.pk).update(spent_usd=total.known_usd, has_unpriced_calls=total.usd is None)

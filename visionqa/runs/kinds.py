@@ -8,6 +8,7 @@ from uuid import UUID
 from visionqa.engine.findings import Status
 from visionqa.runs import status
 from visionqa.runs.models import Run
+from visionqa.runs.thumbnails import Thumbnail
 from visionqa.runs.work import Task
 
 
@@ -33,9 +34,12 @@ class Kind:
     observe: Callable[[Run], Any]  # the defect history's `Observation`
     sections: Callable[[Run], list[Any]]  # each `Section` of its exports
     failures: Callable[[Run], Iterable[str]]  # the messages that a share link withholds
+    thumbnails: Callable[[Sequence[Run]], Mapping[UUID, Thumbnail | None]]
+    addresses: Callable[[Run], list[str]]  # of what was tested
     # For a scheduled run, a line for each verdict that changed, without which nobody is told. None for any other run.
     news: Callable[[Run], list[str] | None] = lambda run: None
     sign_off: Callable[[int, SignOff], None] | None = None  # takes the share's id, and may raise ValidationError
+    guest_context: Callable[[Run], dict[str, Any]] | None = None  # `context`, with a `guest_template` for a share link
     outdated: Callable[[Sequence[Run]], set[UUID]] = lambda runs: set()  # those whose verdict no longer holds
     for_guests: Callable[[dict[str, Any]], dict[str, Any]] = lambda result: result  # as a share link may show it
 
@@ -54,11 +58,21 @@ def kind_of(run: Run) -> Kind:
 
 def stale_passes(runs: Iterable[Run]) -> set[UUID]:
     """The runs that passed, but for something that has changed since."""
-    by_kind: dict[str, list[Run]] = {}
+    return {
+        pk for kind, alike in _by_kind(run for run in runs if run.status == Status.PASS) for pk in kind.outdated(alike)
+    }
+
+
+def thumbnails(runs: Iterable[Run]) -> dict[UUID, Thumbnail | None]:
+    pictured = _by_kind(run for run in runs if not run.images_removed_at)
+    return {pk: picture for kind, alike in pictured for pk, picture in kind.thumbnails(alike).items()}
+
+
+def _by_kind(runs: Iterable[Run]) -> list[tuple[Kind, list[Run]]]:
+    by_name: dict[str, list[Run]] = {}
     for run in runs:
-        if run.status == Status.PASS:
-            by_kind.setdefault(run.kind, []).append(run)
-    return {pk for alike in by_kind.values() for pk in kind_of(alike[0]).outdated(alike)}
+        by_name.setdefault(run.kind, []).append(run)
+    return [(kind_of(alike[0]), alike) for alike in by_name.values()]
 
 
 def result(run: Run) -> dict[str, Any]:
@@ -74,5 +88,7 @@ def result(run: Run) -> dict[str, Any]:
     }
 
 
-def context(run: Run) -> dict[str, Any]:
-    return {"run": run, "run_template": kind_of(run).template, **kind_of(run).context(run)}
+def context(run: Run, *, for_guest: bool = False) -> dict[str, Any]:
+    kind = kind_of(run)
+    own = kind.guest_context if for_guest and kind.guest_context else kind.context
+    return {"run": run, "run_template": kind.template, "addresses": kind.addresses(run), **own(run)}

@@ -20,6 +20,7 @@ class State(models.TextChoices):
 
 
 OPEN = (State.QUEUED, State.RUNNING)
+DELETED = "deleted"  # the kind of the run that keeps what deleted runs spent
 
 
 def lease_end() -> datetime:
@@ -28,7 +29,7 @@ def lease_end() -> datetime:
 
 class LastingRuns(models.Manager["Run"]):
     def get_queryset(self) -> models.QuerySet["Run"]:
-        return super().get_queryset().filter(transient=False)
+        return super().get_queryset().filter(transient=False).exclude(kind=DELETED)
 
 
 class Run(models.Model):

@@ -1,7 +1,12 @@
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import cache_control, never_cache
@@ -9,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from visionqa.projects import access
 from visionqa.projects.models import Role
-from visionqa.runs import broker, files, filters, kinds, lifecycle, space, spend, status
+from visionqa.runs import broker, deleting, files, filters, kinds, lifecycle, space, spend, status
 from visionqa.runs.models import OPEN, Run
 
 PAGE_SIZE = 50
@@ -49,6 +54,29 @@ def cancel(request: HttpRequest, run_id: UUID) -> HttpResponse:
     run = _run(request, run_id, Role.EDITOR)
     lifecycle.cancel(run)
     return redirect(run)
+
+
+def delete(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    run, runs = _run(request, run_id, Role.EDITOR), Run.objects.filter(pk=run_id)
+    return confirm_deletion(request, run, runs, partial(deleting.delete, runs), "runs:list")
+
+
+def confirm_deletion(
+    request: HttpRequest, subject: Model, runs: QuerySet[Run], act: Callable[[], None], then: str
+) -> HttpResponse:
+    """Says what would go with `subject`, and acts on a POST."""
+    if request.method == "POST":
+        with suppress(deleting.StillOpen):  # the page says so
+            act()
+            messages.success(request, f"“{subject}” is deleted.")
+            return redirect(then)
+    context = {
+        "subject": subject,
+        "is_run": isinstance(subject, Run),
+        "run_count": runs.count(),
+        "open_run": runs.filter(state__in=OPEN).first(),
+    }
+    return render(request, "runs/delete.html", context, status=409 if request.method == "POST" else 200)
 
 
 @cache_control(private=True, max_age=24 * 3600, immutable=True)

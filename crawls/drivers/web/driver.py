@@ -177,6 +177,8 @@ class WebDriver:
         elif loaded and status >= 400 and self._seen.away:
             effect.outcome = Outcome.ERROR if status >= 500 or status in DEAD else Outcome.DENIED
             effect.detail = f"HTTP {status}"
+            if status == 401 and action.verb is Verb.RESTART:
+                effect.detail += f". {self._options.access.why_turned_away}"
         elif (loaded and url.startswith("chrome-error:")) or (failure.startswith("net::") and "ABORTED" not in failure):
             lost = self._watch.failed_url
             effect.outcome, effect.detail = Outcome.ERROR, self.tab.why_failed(lost, failure or self._watch.failure)

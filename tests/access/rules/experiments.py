@@ -17,6 +17,7 @@ def rules(world):
     comment = {"action": "comment", "text": "Fine"}
     return [
         current("/"),
+        current("/all/"),
         current("/experiments/"),
         current("/experiments/new/", EDITOR),
         current("/experiments/new/preview/", EDITOR, "POST"),
@@ -26,6 +27,9 @@ def rules(world):
         row(f"{page}/export/"),
         row(f"{page}/edit/", EDITOR),
         *(row(f"{page}/{action}/", EDITOR, "POST") for action in ("preview", "run", "duplicate", "archive", "watch")),
+        row(f"{page}/delete/", EDITOR),
+        row(f"{page}/delete/", EDITOR, "POST"),
+        row(api, EDITOR, "DELETE"),
         row(f"{viewer}/"),
         row(f"{viewer}/?iteration=1"),
         row(f"{viewer}/code.css"),

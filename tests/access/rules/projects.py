@@ -17,6 +17,7 @@ def rules(world):
     ModelSetup.objects.create(project=project, base_url=world.site.add("/v1", ""), model=world.text)
     grant = {"name": "More", "role": "owner"}
     return [
+        row(f"/projects/{world.project.pk}/logo/", Role.OWNER, "POST"),
         public("/healthz"),
         public("/sign-in/"),
         public("/sign-in/unknown/"),

@@ -10,8 +10,8 @@ def rules(world):
     for_sign_off = shares.create(world.run, world.owner, can_sign_off=True)
     sign_off.record(for_sign_off.pk, SignOff(0, world.text, False, world.text))
     address = world.site.add("/hook", "ok")
-    webhook, _ = webhooks.create(world.project, address, "")
-    webhook.deliveries.create(run=world.run, answer=world.text)
+    webhook, _ = webhooks.create(world.project, address, "", world.text)
+    delivery = webhook.deliveries.create(run=world.run, answer=world.text)
     page, api, link = f"/runs/{world.run.pk}", f"/api/v1/runs/{world.run.pk}", share.get_absolute_url()
     hooks, hook = f"/projects/{world.project.pk}/webhooks/", f"/webhooks/{webhook.pk}"
     return [
@@ -31,6 +31,8 @@ def rules(world):
         row(hooks, Role.OWNER),
         row(hooks, Role.OWNER, "POST"),
         row(f"{hook}/test/", Role.OWNER, "POST"),
+        row(f"/deliveries/{delivery.pk}/resend/", Role.OWNER, "POST"),
+        row(f"/api/v1/deliveries/{delivery.pk}/resend", Role.OWNER, "POST"),
         row(f"{hook}/remove/", Role.OWNER, "POST"),
         current("/api/v1/webhooks", Role.OWNER),
         current("/api/v1/webhooks", Role.OWNER, "POST", {"url": address}),

@@ -34,6 +34,17 @@ class Access(BaseModel):
     cookies: dict[str, str] = Field({}, repr=False)
     storage_state: dict[str, Any] | None = Field(None, repr=False)  # as Playwright saves it
 
+    @property
+    def why_turned_away(self) -> str:
+        """For a site that asks who we are, which tells credentials that are wrong from those that are missing."""
+        if self.username and not self.password:
+            return "The user name under `access` has no password."
+        if self.password:
+            return "It did not accept the user name and password under `access`."
+        if self.headers or self.cookies or self.storage_state:
+            return "It did not accept the credentials under `access`, which may have expired."
+        return "It needs credentials under `access`, and none were given."
+
 
 class BrowserOptions(BaseModel):
     """What experiments and crawls both choose about their browser."""

@@ -38,7 +38,6 @@ NETWORK_ERRORS = {
     "ERR_TOO_MANY_REDIRECTS": "it redirects in a loop",
     "ERR_CERT": "its certificate is not trusted",
     "ERR_SSL": "it does not speak HTTPS",
-    "ERR_INVALID_AUTH": "it asks for a user name and password, which belong under `access`",
     "Download is starting": "it is a download, not a page",
 }
 
@@ -202,7 +201,7 @@ class Visit(Listener):
         signs_in = SIGN_IN_ADDRESS.search(f"{found.hostname}{found.path}") or (state["password"] and found.query)
         if moved and not SIGN_IN_ADDRESS.search(asked.path) and (signs_in or state["password"]):
             place = found._replace(query="", fragment="").geturl()
-            raise BrowserError(f"{url} redirects to a sign-in page, {place}. Give its credentials under `access`.")
+            raise BrowserError(f"{url} redirects to a sign-in page, {place}. {self.site.access.why_turned_away}")
         if state["empty"] and not may_be_blank:
             raise BrowserError(f"{url} is blank: it shows no text, picture or control.")
 
@@ -264,11 +263,14 @@ class Visit(Listener):
 
     def refuse_error_status(self, url: str) -> None:
         if (status := self.traffic.status) >= 400:
-            hint = " It needs credentials under `access`, or it blocks automated visitors." * (status in (401, 403))
+            why = self.site.access.why_turned_away
+            hint = {401: f" {why}", 403: f" {why} Or it blocks automated visitors."}.get(status, "")
             raise BrowserError(f"{url} answered HTTP {status}.{hint}")
 
     def _why_unreachable(self, url: str, error: Declined) -> str:
         message = self.tab.why_failed(self.tab.lost_page or url, str(error))
+        if "ERR_INVALID_AUTH" in message:
+            return f"it asks for a user name and password ({message}). {self.site.access.why_turned_away[:-1]}"
         return next((f"{words} ({message})" for sign, words in NETWORK_ERRORS.items() if sign in message), message)
 
 

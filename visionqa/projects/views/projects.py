@@ -4,12 +4,13 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from visionqa.projects import access, accounts, team
-from visionqa.projects.models import Role
-from visionqa.projects.settings_forms import KeyForm, ProjectForm
+from visionqa.projects.models import Logo, Role
+from visionqa.projects.settings_forms import KeyForm, LogoForm, ProjectForm
 from visionqa.projects.views.common import posted, settings_page
 
 
@@ -28,7 +29,8 @@ def create(request: HttpRequest) -> HttpResponse:
 @require_POST
 def switch(request: HttpRequest, project_id: int) -> HttpResponse:
     team.switch(access.user_of(request), access.project(request.user, project_id))
-    return redirect("home")
+    wanted = request.POST.get("next", "")
+    return redirect(wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else "home")
 
 
 def general(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -38,7 +40,21 @@ def general(request: HttpRequest, project_id: int) -> HttpResponse:
         accounts.change_project(project, **form.cleaned_data)
         messages.success(request, "The project is renamed.")
         return redirect("projects:general", project.pk)
-    return settings_page(request, "projects/general.html", project, form=form)
+    return settings_page(request, "projects/general.html", project, form=form, logo_form=LogoForm())
+
+
+@require_POST
+def logo(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = access.project(request.user, project_id, Role.OWNER)
+    given = LogoForm(request.POST, request.FILES)
+    if "remove" in request.POST:
+        Logo.objects.filter(project=project).delete()
+    elif given.is_valid():
+        Logo.objects.update_or_create(project=project, defaults={"url": given.cleaned_data["logo"]})
+    else:
+        form = ProjectForm(initial={"name": project.name})
+        return settings_page(request, "projects/general.html", project, form=form, logo_form=given)
+    return redirect("projects:general", project.pk)
 
 
 @never_cache

@@ -16,6 +16,7 @@ from visionqa.engine.findings import Status
 from visionqa.runs import files, kinds
 from visionqa.runs.models import Run, State
 from visionqa.runs.spend import Spend
+from visionqa.runs.thumbnails import Thumbnail
 
 register = template.Library()
 
@@ -53,6 +54,13 @@ def with_badges(runs: Iterable[Run]) -> list[tuple[Run, str]]:
     runs = list(runs)
     stale = kinds.stale_passes(runs)
     return [(run, _run_badge(run, run.pk in stale)) for run in runs]
+
+
+@register.filter
+def with_pictures(runs: Iterable[Run]) -> list[tuple[Run, str, Thumbnail | None]]:
+    badged = with_badges(runs)
+    pictures = kinds.thumbnails(run for run, _ in badged)
+    return [(run, badge, pictures.get(run.pk)) for run, badge in badged]
 
 
 def _run_badge(run: Run, is_stale: bool) -> str:
