@@ -70,11 +70,11 @@ def test_an_owner_adds_tests_and_removes_one_and_its_address_stays_hidden(site, 
     assert not project.webhooks.exists()
 
 
-def test_a_named_webhook_is_sent_a_failed_message_again(site, project, signed_in, api_key):
+def test_a_named_webhook_is_sent_a_failed_message_again(site, project, signed_in):
     answers, page = [Reply(status=404), Reply("ok")], f"/projects/{project.pk}/webhooks/"
     signed_in.post(page, {"name": "Release room", "url": site.add("/hook", lambda _: answers.pop(0))})
     failed = webhooks.send_test(project.webhooks.get())
     assert "Send again" in signed_in.get(page).text
     assert "Release room took the message" in signed_in.post(f"/deliveries/{failed.pk}/resend/", follow=True).text
-    assert signed_in.post(f"/api/v1/deliveries/{failed.pk}/resend", headers=api_key).status_code == 422
+    assert "Send again" not in signed_in.post(f"/deliveries/{failed.pk}/resend/", follow=True).text
     assert [request.headers["webhook-id"] for request in site.requests] == [failed.message_id] * 2
