@@ -22,8 +22,8 @@ def lapse_on_the_page(pair: Pair) -> Lapse | None:
         return pair.instead("dead") if matters or old.calls or old.invalid else None
     if found := lapse_in_showing(pair) or _of_rewording(pair) or _of_hiding(pair):
         return found
-    is_idle = not (_affected(new) - pair.own)
-    return pair.instead("dead") if is_idle and matters - pair.own and pair.verb == "click" else None
+    is_idle = (matters - pair.own and not _affected(new) - pair.own) or (matters and not _affected(new))
+    return pair.instead("dead") if is_idle and pair.verb == "click" else None
 
 
 def lapse_in_showing(pair: Pair) -> Lapse | None:

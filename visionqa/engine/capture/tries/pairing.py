@@ -50,7 +50,12 @@ def near(node: Node) -> list[Node]:
 class Pairing:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self.controls = list(filter(is_control, scene.page.nodes))
+        # One that has lost its listener may have nothing else that tells what it is.
+        self.controls = [node for node in scene.page.nodes if is_control(node) or self._was_a_control(node)]
+
+    def _was_a_control(self, node: Node) -> bool:
+        twin = self.scene.twin(node)
+        return bool(twin and node.seen and node.drawn and not node.disabled and twin.handler and is_control(twin))
 
     def twin(self, node: Node) -> Node | None:
         """As a visitor would say: by its words before its markup, and a new control for one that it replaces."""

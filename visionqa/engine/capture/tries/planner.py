@@ -30,7 +30,7 @@ class Planner:
             if node.seen and node.key not in left_out and node.tag not in ("html", "body")
             if not self.dialogs or any(dialog.contains(node) for dialog in self.dialogs)
         ]
-        self.controls = list(filter(is_control, self.in_play))
+        self.controls = sorted({*self.in_play} & {*self.pairing.controls}, key=lambda node: node.index)
 
     def tries(self) -> Iterator[Try]:
         """Those that leave the page as it was come first, so that it need not be loaded again for each."""

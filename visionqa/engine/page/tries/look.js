@@ -9,7 +9,10 @@ import { attributeHash, keyedElements, keyOf } from "../measure/identity.js";
  * @typedef {Map<number, Seen>} Look by key
  */
 
-const PAINT = "color background-color background-image opacity transform filter font-weight font-size".split(" ");
+const PAINT =
+  "color background-color background-image background-position opacity transform filter font-weight font-size".split(
+    " ",
+  );
 const TRIM = "border-color box-shadow text-decoration-line outline-style".split(" ");
 const ICON_GLYPHS = /[\ue000-\uf8ff]/g;
 const ENOUGH_PX = 40; // of something that is cut off
@@ -48,10 +51,10 @@ const valuesOf = (style, names) => names.map((name) => style.getPropertyValue(na
 /** @param {HTMLElement} element @param {CSSStyleDeclaration} style @param {number} height that shows @returns {Seen} */
 function describe(element, style, height) {
   const [text, children] = [contentOf(element), childrenOf(element)];
-  const icon = text || !children.length ? getComputedStyle(element, "::before") : null;
+  const icons = text || !children.length ? ["::before", "::after"].map((name) => getComputedStyle(element, name)) : [];
   const paint = [
     valuesOf(style, PAINT),
-    icon && icon.content !== "none" ? icon.content + valuesOf(icon, PAINT) : "",
+    ...icons.filter((icon) => icon.content !== "none").map((icon) => icon.content + valuesOf(icon, PAINT)),
     ownText(element) ? Math.round(height / 8) : "",
   ];
   return {

@@ -60,7 +60,7 @@ function listen() {
     });
   window.addEventListener("scroll", () => heard.calls.add("scrolls"), true);
   window.addEventListener("beforeunload", () => (heard.leaves = true));
-  window.addEventListener("change", () => heard.calls.add("takes an answer"), true);
+  window.addEventListener("change", () => heard.calls.add("changes only a hidden value"), true);
   window.addEventListener("click", (event) => heard.clicks.push(event), true);
   window.addEventListener("invalid", (event) => heard.invalid.add(event.composedPath()[0]), true);
 }
