@@ -314,3 +314,11 @@ def test_a_removal_is_a_note_that_quotes_it_unless_expect_covers_it(lab):
 def test_a_defect_at_one_viewport_is_reported_there(lab):
     inspection = lab.run(".story{width:500px;max-width:none}", viewports=[PHONE, DESKTOP])
     assert [(defect.check, defect.viewport) for defect in inspection.defects] == [("page_overflow", "375x600")]
+
+
+def test_a_styled_scrollbar_that_a_screenshot_brings_out_shifts_no_reading(lab):
+    boxes = "<pre>code</pre>" * 4
+    html = page(
+        f"{boxes}<h2>Sizes</h2><p style='height:900px'>Text", "::-webkit-scrollbar{height:16px}pre{overflow-x:scroll}"
+    )
+    assert checks(lab.run("h2{background:#000080;color:#fff}", html=html)) == []

@@ -17,6 +17,14 @@ MOST_OVERFLOW = 1_000  # of a page that scrolls sideways, this much more than th
 
 
 async def capture(probe: Probe, around: Collection[int] = ()) -> Capture:
+    """Picturing a whole page lays it out anew, which can move things, as where a scrollbar is styled."""
+    taken = await _capture(probe, around)
+    size = await probe.size(MOST_ELEMENTS, slow=True)
+    has_moved = size and size["height"] and max(size["height"], taken.data["screen"][3]) != taken.data["height"]
+    return await _capture(probe, around) if has_moved else taken
+
+
+async def _capture(probe: Probe, around: Collection[int]) -> Capture:
     """With the keys `around`, only the band of the page that holds those is pictured, since painting takes the time."""
     data = await probe.snapshot(MOST_ELEMENTS)
     screen = Box(*data["screen"])
