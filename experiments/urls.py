@@ -20,5 +20,6 @@ urlpatterns = [
     path("<int:experiment_id>/export/", manage.export, name="export"),
     path("runs/<uuid:run_id>/<int:position>/", review.show, name="review"),
     path("runs/<uuid:run_id>/<int:position>/decide/", review.decide, name="decide"),
+    path("runs/<uuid:run_id>/<int:position>/confirm/", review.confirm, name="confirm"),
     path("runs/<uuid:run_id>/<int:position>/code.<slug:language>", review.code, name="code"),
 ]

@@ -54,7 +54,8 @@ CHECK_VARIATION = {
             },
             "variation": {
                 "type": "object",
-                "description": "Keys of the variation itself, such as its name, or a preview's url in place of code",
+                "description": "Keys of the variation itself, such as its name, steps that the control does not "
+                "take, or a preview's url in place of code",
             },
         },
         "required": ["url", "request"],

@@ -12,7 +12,7 @@ from ninja.pagination import paginate
 
 from experiments.editing import search
 from experiments.models import Experiment, Review, VariationRun
-from experiments.reviewing import decisions, readiness, reviews
+from experiments.reviewing import confirming, decisions, readiness, reviews
 from experiments.running import shots
 from experiments.sharing import pasting
 from visionqa.projects import access
@@ -29,6 +29,10 @@ class ReviewIn(Body):
     text: str = ""
     iteration: int | None = Field(None, description="The best one, if it is left out")
     objection: int | None = Field(None, gt=0, lt=2**63, description="The id of the rejection that an `answer` is to")
+
+
+class ConfirmIn(Body):
+    removed: list[str] = Field([], description="The selectors of those `suggested_removals` that were asked for")
 
 
 class ReviewOut(Schema):
@@ -119,3 +123,15 @@ def add_review(request: HttpRequest, run_id: UUID, position: int, body: ReviewIn
         return reviews.record(row, reviews.Reviewer.of(actor), body.action, body.text, body.iteration, body.objection)
     except reviews.Refused as refusal:
         raise HttpError(409, str(refusal)) from None
+
+
+@router.post(f"{VARIATION}/confirm", response=list[dict[str, Any]])
+def confirm_claims(request: HttpRequest, run_id: UUID, position: int, body: ConfirmIn) -> list[dict[str, Any]]:
+    """Adds `suggested_expect` to the variation, and gives its claims. They describe the code, not the request."""
+    row = search.variation_run(access.actor_of(request), run_id, position, Role.EDITOR)
+    try:
+        confirming.confirm(row, body.removed)
+    except reviews.Refused as refusal:
+        raise HttpError(409, str(refusal)) from None
+    row.variation.refresh_from_db()
+    return list(row.variation.options["expect"])

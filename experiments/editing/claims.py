@@ -1,14 +1,17 @@
 """`expect` in a form: a row of inputs for each claim."""
 
+import re
 from typing import Any
 
 import tinycss2
 from django import forms
 
 from experiments.editing.rows import RowsWidget
+from visionqa.engine.trial import Claim
+from visionqa.projects.forms import pairs
 
-PARTS = ("selector", "style", "text", "visible", "checkpoint")
-VISIBILITY = {"": None, "yes": True, "no": False}
+PARTS = tuple(Claim.model_fields)
+ANSWERS = {"": None, "yes": True, "no": False}
 
 
 class ClaimsField(forms.Field):
@@ -22,13 +25,22 @@ class ClaimsField(forms.Field):
         return value and [_claim({part: typed.strip() for part, typed in row.items()}) for row in value]
 
 
-def _row(claim: dict[str, Any]) -> dict[str, str]:
+def _row(stored: dict[str, Any]) -> dict[str, str]:
+    claim = Claim.model_construct(**stored)  # an earlier release stored fewer keys
+    words = {meaning: word for word, meaning in ANSWERS.items()}
     return {
-        "selector": claim["selector"],
-        "style": "; ".join(f"{name}: {value}" for name, value in claim["style"].items()),
-        "text": claim["text"] or "",
-        "checkpoint": claim["checkpoint"],
-        "visible": next(word for word, meaning in VISIBILITY.items() if meaning is claim["visible"]),
+        "selector": claim.selector,
+        "style": "; ".join(f"{name}: {value}" for name, value in claim.style.items()),
+        "text": claim.text or "",
+        "checkpoint": claim.checkpoint,
+        "visible": words[claim.visible],
+        "viewports": ", ".join(claim.viewports),
+        "in_view": words[claim.in_view],
+        "count": "" if claim.count is None else str(claim.count),
+        "order": "\n".join(claim.order),
+        "attribute": "\n".join(f"{name}={value}" for name, value in claim.attribute.items()),
+        "event": claim.event,
+        "times": "" if claim.times is None else str(claim.times),
     }
 
 
@@ -38,4 +50,13 @@ def _claim(row: dict[str, str]) -> dict[str, Any]:
         if item.type != "declaration":
             raise forms.ValidationError(f"Expect: write “{row['style']}” as CSS, such as color: green; font-size: 18px")
         style[item.name] = tinycss2.serialize(item.value).strip()
-    return {**row, "style": style, "text": row["text"] or None, "visible": VISIBILITY.get(row["visible"])}
+    attributes = pairs(row["attribute"].splitlines(), "=", "attribute as name=value")
+    texts = row["order"].splitlines() if "\n" in row["order"] else row["order"].split(",")
+    return {
+        **row,
+        **{part: row[part] or None for part in ("text", "count", "times")},
+        **{part: ANSWERS.get(row[part]) for part in ("visible", "in_view")},
+        "style": style,
+        "order": [text.strip() for text in texts if text.strip()],
+        "attribute": {name: re.sub(r'^"(.*)"$', r"\1", value) for name, value in attributes.items()},
+    }

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 from django import forms
 
 from experiments.editing.claims import ClaimsField
-from experiments.editing.rows import StepsField
+from experiments.editing.rows import STEP_PARTS, RowsWidget, StepsField
 from experiments.spec import ExperimentSpec
+from visionqa.engine.steps import ACTIONS
 from visionqa.projects.forms import AccessForm, choice, lines, pairs, text
 
 PLATFORMS = {
@@ -136,6 +137,12 @@ class VariationForm(forms.Form):
     js = source("JavaScript", "javascript")
     url = text("Preview link", "As the platform gives it", placeholder="https://shop.example/pricing?variation=2")
     cookies = CookiesField("Cookies that force it", "They are not kept secret")
+    steps = StepsField(
+        label="Its own steps",
+        widget=RowsWidget("step", STEP_PARTS, actions=ACTIONS, adding="Add its own step"),
+        help_text="Optional: taken after the experiment's steps, and not in the control, as for a button that it adds.",
+        required=False,
+    )
     expect = ClaimsField(
         label="Expect",
         help_text="Optional: the goal as claims that are measured, so that the variation can pass with no model.",

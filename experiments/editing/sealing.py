@@ -44,8 +44,13 @@ def seal(apps: Apps, experiment_id: int, passwords: Collection[str] = ()) -> Non
     except UnreadableSecret:  # sealing with this key would lose what the right one opens
         known = {}
     else:
-        values, known = taken_out({"url": url, **options}, known, passwords)
-        if values != {"url": url, **options}:
+        variations = apps.get_model("experiments.Variation").objects.filter(experiment=experiment_id)
+        own = {pk: each for pk, each in variations.values_list("pk", "options") if each.get("steps")}
+        stored = {"url": url, **options, "variations": list(own.values())}
+        values, known = taken_out(stored, known, passwords)
+        if values != stored:
+            for pk, each in zip(own, values.pop("variations"), strict=True):
+                variations.filter(pk=pk).update(options=each)
             experiment.update(url=values.pop("url"), options=values, access=_with(access, known))
 
     runs = apps.get_model("runs.Run").objects

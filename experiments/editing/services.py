@@ -41,6 +41,7 @@ def save(
         row = by_id.get(position) or by_name.get(given.name.casefold()) or Variation(experiment=experiment)
         row.name, row.request = given.name, given.request
         row.options = given.model_dump(mode="json", exclude={"name", "request", "css", "js"})
+        row.options["steps"] = values["variations"][position]["steps"]  # with their secrets taken out
         row.set_code(given.code or Code())
         row.position, row.is_removed = position, False
         row.save()

@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from visionqa.engine.measure.tracking import times
+
 NOT_JUDGED = "The request itself was not judged, since no model read it."
 HOW_TO_ADD_A_MODEL = "Choose a model under Settings or with VISIONQA_MODEL_API_KEY, and leave it on for the run."
 REPAIR_NEEDS_A_MODEL = (
@@ -21,5 +23,18 @@ def claim_in_words(claim: Mapping[str, Any]) -> str:
         parts.append(f'says "{given.pop("text")}"')
     if "visible" in given:
         parts.append("is visible" if given.pop("visible") else "is not visible")
+    if "in_view" in given:
+        parts.append("is in view" if given.pop("in_view") else "is out of view")
+    if "count" in given:
+        parts.append(f"shows {times(given.pop('count'))}")
+    if "order" in given:
+        parts.append(f"is in the order {', '.join(given.pop('order'))}")
+    parts += [f'has {name}="{value}"' for name, value in given.pop("attribute", {}).items()]
+    if "event" in given:
+        subject = f'The event "{given.pop("event")}"'
+        parts.append(f"fires {times(given.pop('times'))}" if "times" in given else "fires")
+    where = " and ".join(given.pop("viewports", []))
     parts += [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in given.items()]
-    return " ".join(filter(None, [subject, ", ".join(parts), checkpoint and f"at {checkpoint}"]))
+    return " ".join(
+        filter(None, [subject, ", ".join(parts), where and f"on {where}", checkpoint and f"at {checkpoint}"])
+    )

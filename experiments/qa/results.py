@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from experiments.qa.tried import Tried
 from visionqa.engine.findings import Change, Coverage, Defect, Note, Status, worst
-from visionqa.engine.trial import Code
+from visionqa.engine.trial import Code, EventCount, Removal
 
 # "measurement" is a repair made without a model.
 Author = Literal["user", "writer", "fixer", "measurement"]
@@ -72,6 +72,9 @@ class Iteration(BaseModel):
     blocked: list[str] = []
     cuts: list[str] = []
     coverage: Coverage = Coverage()
+    events: list[EventCount] = []
+    suggested_expect: list[dict[str, Any]] = []
+    suggested_removals: list[Removal] = []
     awaited: list[str] = []  # selectors for which the script waits when it is handed over
     flicker_ms: int | None = None  # the worst view's, for code that is injected at the start
     layout_shift: float | None = None
@@ -149,6 +152,7 @@ class Outcome(BaseModel):
             "best_iteration": best.get("number"),
             **best.get("code", Code().model_dump()),
             **{key: best.get(key, []) for key in ("defects", "review", "advice", "changes", "blocked", "cuts")},
+            **{key: best.get(key, []) for key in ("events", "suggested_expect", "suggested_removals")},
             **{key: best.get(key) for key in ("flicker_ms", "layout_shift")},
             "coverage": best.get("coverage") or Coverage(browsers=[]).model_dump(),
             "iterations": [

@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import urlencode
 
 from experiments.models import VariationRun
-from experiments.reviewing import presentation, readiness, reviews
+from experiments.reviewing import confirming, presentation, readiness, reviews
 from experiments.reviewing.evidence import Finding, boxes_of
-from visionqa.engine.findings import Placed
+from visionqa.engine.findings import Placed, Status
 from visionqa.engine.geometry import Box
 
 REVIEWS_SHOWN = 100
@@ -87,5 +87,6 @@ def _evidence(card: presentation.VariationCard, panel: presentation.IterationPan
         "changes": entries("change", evidence.changes),
         "calls": row.run.calls.filter(job__key=str(row.position), step=found.number),
         "is_own_code": row.digest_of(found) == row.variation.digest,
+        "offer": confirming.offer(row, found) if found == card.shown and found.status is Status.NEEDS_REVIEW else None,
         "can_adopt": reviews.why_not_adopt(row, found) is None,
     }

@@ -55,7 +55,8 @@ def capture(work: Work) -> None:
 
 def _seal_passwords(run: Run, passwords: set[str]) -> Hider:
     """Only the page tells that a field is for a password, so what a step typed into one is sealed now."""
-    if any(step["text"] in passwords for step in run.spec["steps"]):
+    lists = [each.get("steps", []) for each in (run.spec, *run.spec["variations"])]
+    if any(step["text"] in passwords for steps in lists for step in steps):
         sealing.seal(apps, run.experiment_run.experiment_id, passwords)
         run.refresh_from_db(fields=["spec", "secrets"])
     return Hider(run.secrets.open().get("secrets", {}))
@@ -83,9 +84,10 @@ def _loop(work: Work, row: VariationRun) -> results.Stop:
         model = ledger.client() if details.use_model else None
     except ModelUnusable as error:
         return results.Stop(reason=results.StopReason.ERROR, message=str(error), ends_run=True)
-    return check_variation(
+    site = spec.site()
+    outcome = check_variation(
         spec.variations[row.position],
-        browser_page(spec.site(), controls.load(work.run), work.cancelled, spec.access.secrets),
+        browser_page(site, controls.load(work.run), work.cancelled, spec.access.secrets),
         model,
         SavedProgress(work, row, ledger, spec.max_iterations),
         max_iterations=spec.max_iterations,
@@ -93,7 +95,10 @@ def _loop(work: Work, row: VariationRun) -> results.Stop:
         saved=row.saved_iterations(),
         earlier=verdicts.earlier_outcomes(row),
         with_approval=partial(approvals.applied, row),
-    ).stop
+    )
+    if site.passwords_typed:  # perhaps by the variation's own steps
+        _seal_passwords(work.run, site.passwords_typed)
+    return outcome.stop
 
 
 def _spec(run: Run) -> ExperimentSpec:

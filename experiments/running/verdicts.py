@@ -65,7 +65,7 @@ def _before(row: VariationRun) -> QuerySet[VariationRun]:
 
 
 def _question(row: VariationRun) -> list[object]:
-    asked = [row.asked[key] for key in ("request", "expect", "url", "cookies")]
+    asked = [row.claims, row.asked.get("steps", []), *(row.asked[key] for key in ("request", "url", "cookies"))]
     return [*asked, *(row.run.spec[key] for key in ("platform", "inject", "css", "js"))]
 
 

@@ -25,7 +25,7 @@ from experiments.spec.secrets import NAME, refuse_in_host
 from visionqa.engine.browser.options import NAMED_VIEWPORTS, Access, Viewport
 from visionqa.engine.browser.values import read_url, read_viewport
 from visionqa.engine.characters import UNSTORABLE
-from visionqa.engine.steps import Step, with_last_checkpoint
+from visionqa.engine.steps import Step, checkpoint_names
 from visionqa.engine.trial import Claim, Code, Site, Treatment
 
 _LOCALE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE)
@@ -61,10 +61,21 @@ def _is_storable(value: Any) -> bool:
 
 
 def _measurable(claim: Claim) -> Claim:
+    said = claim.model_dump(exclude_defaults=True, exclude={"selector", "event", "times", "viewports", "checkpoint"})
+    if claim.event:
+        if said or claim.selector:
+            raise ValueError("is about both an event and an element. Write a claim for each")
+        return claim.model_copy(update={"event": claim.event.strip()})
+    if claim.times is not None:
+        raise ValueError("has times but no event. For a number of elements, use count")
     if not claim.selector.strip():
         raise ValueError("its selector is empty")
-    if not claim.style and claim.text is None and claim.visible is None:
-        raise ValueError("says nothing to check. Add style, text or visible")
+    if not said:
+        raise ValueError("says nothing to check. Add style, text or visible, or in_view, count, order or attribute")
+    if claim.says_gone and (claim.visible or claim.in_view or claim.count or claim.order or claim.attribute):
+        raise ValueError("says both that the element is gone and that it is there")
+    if claim.order and (len(claim.order) < 2 or not all(map(str.strip, claim.order))):
+        raise ValueError("its order needs two or more texts, such as [Pro, Starter]")
     if empty := [name for name, value in claim.style.items() if not value.strip()]:
         raise ValueError(f"its style gives no value for {empty[0]}")
     return claim
@@ -74,6 +85,9 @@ def _host_written_out(step: Step) -> Step:
     if step.action == "goto":
         refuse_in_host(step.target)
     return step
+
+
+Steps = list[Annotated[Step, AfterValidator(_host_written_out)]]
 
 
 class AccessSpec(Access):
@@ -119,6 +133,7 @@ class VariationSpec(_WithCode):
     name: Name
     request: str = Field(min_length=1, max_length=limits.REQUEST_CHARACTERS)
     expect: list[Annotated[Claim, AfterValidator(_measurable)]] = Field([], max_length=limits.CLAIMS)
+    steps: Steps = Field([], max_length=limits.STEPS)
     url: OtherUrl = ""
     cookies: Cookies = Field({}, validation_alias=AliasChoices("cookies", "cookie"))
 
@@ -145,7 +160,9 @@ class VariationSpec(_WithCode):
         return Code(css=self.css, js=self.js) if self.css or self.js or self.is_preview else None
 
     def treatment(self, code: Code) -> Treatment:
-        return Treatment(code=code, expect=self.expect, request=self.request, url=self.url, cookies=self.cookies)
+        return Treatment(
+            code=code, expect=self.expect, steps=self.steps, request=self.request, url=self.url, cookies=self.cookies
+        )
 
 
 class ExperimentSpec(_WithCode, Site):
@@ -158,7 +175,7 @@ class ExperimentSpec(_WithCode, Site):
         list(NAMED_VIEWPORTS.values()), min_length=1, max_length=limits.VIEWPORTS
     )
     urls: list[OtherUrl] = Field([], max_length=limits.PAGES)
-    steps: list[Annotated[Step, AfterValidator(_host_written_out)]] = Field([], max_length=limits.STEPS)
+    steps: Steps = Field([], max_length=limits.STEPS)
     allow_requests: list[Annotated[str, Field(min_length=1, max_length=limits.URL_CHARACTERS)]] = Field(
         [], max_length=limits.PATTERNS
     )
@@ -267,12 +284,18 @@ class ExperimentSpec(_WithCode, Site):
     def _consistent(self) -> Self:
         if self.inject == ("settled" if self.platform == "none" else "start"):
             self.inject = None  # the default, which goes on following the platform
-        checkpoints = [step.target for step in with_last_checkpoint(self.steps) if step.action == "checkpoint"]
-        if len(set(checkpoints)) < len(checkpoints):
-            raise ValueError("steps: two checkpoints have the same name")
-        if (views := len(self.pages) * len(self.viewports) * (len(checkpoints) + 1)) > limits.VIEWS:
-            raise ValueError(f"pages, viewports and checkpoints come to {views} views, and the limit is {limits.VIEWS}")
         for variation in self.variations:
+            checkpoints = checkpoint_names(self.steps, variation.steps)
+            if len(set(checkpoints)) < len(checkpoints):
+                raise ValueError("steps: two checkpoints have the same name")
+            if (views := len(self.pages) * len(self.viewports) * (len(checkpoints) + 1)) > limits.VIEWS:
+                raise ValueError(
+                    f"pages, viewports and checkpoints come to {views} views, and the limit is {limits.VIEWS}"
+                )
+            for claim in variation.expect:
+                if not any(map(claim.is_for, self.viewports)):
+                    names = ", ".join(claim.viewports)
+                    raise ValueError(f"expect: {variation.name} has a claim for {names}, which `viewports` lacks")
             if unknown := {claim.checkpoint for claim in variation.expect} - {"", *checkpoints}:
                 raise ValueError(f"expect: {variation.name} names the checkpoint {unknown.pop()!r}, which no step has")
         for forcing in filter(None, [self.control_url, *(variation.url for variation in self.variations)]):

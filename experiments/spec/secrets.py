@@ -100,11 +100,15 @@ def _changed(values: Values, address: Change, typed: Callable[[str, str], str], 
             return old | {"target": address(old["target"])}
         return old | {"text": typed(old["target"], old["text"])} if old["action"] == "type" else old
 
+    def variation(old: Values) -> Values:
+        own_steps = {"steps": list(map(step, old["steps"]))} if old.get("steps") else {}
+        return old | {"url": forcing(old["url"])} | own_steps
+
     changes: dict[str, Callable[[Any], Any]] = {
         "url": address,
         "urls": lambda urls: list(map(address, urls)),
         "steps": lambda steps: list(map(step, steps)),
         "control_url": forcing,
-        "variations": lambda variations: [each | {"url": forcing(each["url"])} for each in variations],
+        "variations": lambda variations: list(map(variation, variations)),
     }
     return values | {key: change(values[key]) for key, change in changes.items() if key in values}

@@ -40,9 +40,11 @@ def dump_yaml(spec: ExperimentSpec) -> str:
     """Without its credentials, and without what is left at its default."""
     values = spec.model_dump(mode="json", exclude_defaults=True, exclude={"access"})
     head = {"name": spec.name, "url": spec.url, "viewports": [viewport_text(viewport) for viewport in spec.viewports]}
-    if spec.steps:
-        values["steps"] = [
-            {step.action: step.target} | ({"text": step.text} if step.text else {}) for step in spec.steps
-        ]
+    lists = [spec.steps, *(variation.steps for variation in spec.variations)]
+    for written, steps in zip([values, *values["variations"]], lists, strict=True):
+        if steps:
+            written["steps"] = [
+                {step.action: step.target} | ({"text": step.text} if step.text else {}) for step in steps
+            ]
     ordered = head | {key: value for key, value in values.items() if key not in head}
     return yaml.dump(ordered, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize)

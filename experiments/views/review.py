@@ -9,9 +9,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from experiments.editing import search
+from experiments.editing import search, services
 from experiments.models import Review, VariationRun
-from experiments.reviewing import reviews, viewer
+from experiments.reviewing import confirming, reviews, viewer
 from experiments.sharing import pasting
 from visionqa.projects import access
 from visionqa.projects.models import Role
@@ -43,6 +43,18 @@ def decide(request: HttpRequest, run_id: UUID, position: int) -> HttpResponse:
     if "from_experiment" in request.POST:
         return redirect(row.variation.experiment)
     return redirect(row.run if "from_grid" in request.POST else viewer.address(row, number or "", view))
+
+
+@require_POST
+def confirm(request: HttpRequest, run_id: UUID, position: int) -> HttpResponse:
+    row = search.variation_run(request.user, run_id, position, Role.EDITOR)
+    try:
+        experiment = confirming.confirm(row, request.POST.getlist("removed"))
+    except reviews.Refused as refusal:
+        return _page(request, row, request.POST, refusal=refusal)
+    messages.success(request, f"The claims are saved with {row.name}, and are being checked.")
+    user, earlier = reviews.Reviewer.of(request.user).user, row.run.experiment_run
+    return redirect(services.start_run(experiment, use_model=earlier.use_model, fix=earlier.fix, user=user))
 
 
 def _number(typed: str) -> int | None:

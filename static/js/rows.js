@@ -7,6 +7,8 @@ const TARGETS = {
   scroll: ["Element, pixels, top or bottom", "bottom"],
   wait: ["Element or time", "2s"],
   goto: ["Path or address", "/cart"],
+  press: ["Key", "Escape"],
+  leave: ["Edge of the window", "top"],
   checkpoint: ["Call it", "Cart open"],
 };
 

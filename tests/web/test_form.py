@@ -33,7 +33,7 @@ def as_shown(experiment):
     data = {field.html_name: field.value() for form in forms for field in form if field.value() is not None}
     for name in [name for name in data if name.endswith(("-expect", "steps"))]:
         rows = data.pop(name)
-        data |= {f"{name}-{part}": [row[part] for row in rows] for part in (STEP_PARTS if name == "steps" else PARTS)}
+        data |= {f"{name}-{part}": [row[part] for row in rows] for part in (STEP_PARTS if "steps" in name else PARTS)}
     return data | {"opened": editor.opened}
 
 

@@ -8,15 +8,18 @@ from visionqa.engine.checks.report import Report, run_checks
 from visionqa.engine.coverage import add_coverage
 from visionqa.engine.findings import Change, Defect, Note, Placed
 from visionqa.engine.geometry import Box
-from visionqa.engine.measure.artifacts import FirstView, State
+from visionqa.engine.measure.artifacts import Claims, FirstView, OwnStop, State
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.picture import Picture
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.trial import Inspection, View
+from visionqa.engine.measure.selectors import selector
+from visionqa.engine.steps import LAST_OWN_CHECKPOINT, Step
+from visionqa.engine.trial import EventCount, Inspection, View
 
 P = TypeVar("P", bound=Placed)
 
+MOST_EVENTS = 50  # at one viewport
 MOST_CHANGES = 100  # in one view
 MOST_STATES_FOR_CHANGES = 3  # of one view, that are pictured though nothing is wrong in them
 
@@ -28,10 +31,20 @@ class Journey:
     baseline: Baseline
     scenes: list[Scene]  # one for each checkpoint that was reached
     states: dict[int, list[Scene]] = field(default_factory=dict)  # by checkpoint
+    own: list[Scene] = field(default_factory=list)  # at the checkpoints of the variation's own steps
+
+
+class _OwnSteps:
+    """Says how to reach a view, as an `Attempt` does."""
+
+    width = 0  # that of the listed viewport
+
+    def __init__(self, state: str, steps: list[Step]) -> None:
+        self.state, self.steps = state, [f"{step.action.capitalize()} {step.target}" for step in steps]
 
 
 def add_page(inspection: Inspection, journeys: list[Journey]) -> None:
-    at_rest = [scene for journey in journeys for scene in journey.scenes]
+    at_rest = [scene for journey in journeys for scene in (*journey.scenes, *journey.own)]
     states = [scene for journey in journeys for scenes in journey.states.values() for scene in scenes]
     reports = dict(zip([*at_rest, *states], run_checks([*at_rest, *states]), strict=True))
     # A state answers only for what no listed viewport shows at rest.
@@ -41,7 +54,7 @@ def add_page(inspection: Inspection, journeys: list[Journey]) -> None:
         for defect in reports[scene].defects
         if defect.identity not in reports[scene].attempts
     }
-    changed = {change.selector for scene in at_rest for change in scene.remember(list_changes)}
+    changed = {change.selector for one in journeys for scene in one.scenes for change in scene.remember(list_changes)}
     shown = {node.key for scene in reports for node in scene.page.nodes if node.seen}
     for journey in journeys:
         teller = _Teller(inspection, journey.baseline, known, changed, shown)
@@ -49,9 +62,13 @@ def add_page(inspection: Inspection, journeys: list[Journey]) -> None:
             teller.add_at_rest(number, scene, reports[scene])
             for state in journey.states.get(number, []):
                 teller.add_state(number, state, reports[state])
+        for scene in journey.own:
+            teller.add_own_stop(scene, reports[scene])
+        if journey.scenes:
+            teller.add_events([*journey.scenes, *journey.own][-1])
 
 
-def placed(findings: list[P], view: View, attempt: Attempt | None = None) -> list[P]:
+def placed(findings: list[P], view: View, attempt: Attempt | _OwnSteps | None = None) -> list[P]:
     place = {"view": view.id, "viewport": view.viewport, "page": view.page, "checkpoint": view.checkpoint}
     how = {"state": attempt.state, "steps": attempt.steps} if attempt else {}
     return [finding.model_copy(update={**place, **how}) for finding in findings]
@@ -95,6 +112,33 @@ class _Teller:
             )
         blocked = (url.partition("?")[0] for url in (*self.baseline.load.blocked, *scene.network.blocked))
         inspection.blocked = sorted({*inspection.blocked, *blocked})  # a beacon's query can hold a visitor's ids
+
+    def add_own_stop(self, scene: Scene, report: Report) -> None:
+        stop, last = scene[OwnStop], len(self.baseline.checkpoints) - 1
+        attempt = _OwnSteps(f"after its own steps ({stop.name})".replace(f" ({LAST_OWN_CHECKPOINT})", ""), stop.steps)
+        base = replace(self.baseline.view(last, scene.after), checkpoint=stop.name)
+        before = self.baseline.checkpoints[last].capture.shot
+        view = self._state_view(base, attempt, before, scene.after.shot)
+        own = {selector(node) for node in scene.nodes if node.made} - self.changed
+        changes = [one for one in scene.remember(list_changes) if one.selector in own - self.told and one.box]
+        self.told |= {change.selector for change in changes}
+        self._add(view, attempt, self._new_defects(report, set()), self._new_notes(report), changes[:MOST_CHANGES])
+        self._add_tries(base, scene, report)
+        self.inspection.goal_confirmed &= report.claims_hold
+
+    def add_events(self, last: Scene) -> None:
+        load, fired = self.baseline.load, last[Claims].fired
+        claimed = [claim.event for claim in last.treatment.expect if claim.event]
+        self.inspection.events += [
+            EventCount(
+                event=name,
+                page=load.course.page,
+                viewport=str(load.course.viewport),
+                control=load.fired.get(name, 0),
+                variation=fired.get(name, 0),
+            )
+            for name in list(dict.fromkeys([*claimed, *load.fired, *fired]))[:MOST_EVENTS]
+        ]
 
     def add_state(self, number: int, scene: Scene, report: Report) -> None:
         state, base = scene[State], self.baseline.view(number, scene.after)
@@ -140,14 +184,19 @@ class _Teller:
         return [note for note in report.notes if (note.kind, note.selector or note.description) not in noted]
 
     def _add(
-        self, view: View, attempt: Attempt | None, defects: list[Defect], notes: list[Note], changes: list[Change]
+        self,
+        view: View,
+        attempt: Attempt | _OwnSteps | None,
+        defects: list[Defect],
+        notes: list[Note],
+        changes: list[Change],
     ) -> None:
         self.inspection.views.append(view)
         self.inspection.defects += placed(defects, view, attempt)
         self.inspection.review += placed(notes, view, attempt)
         self.inspection.changes += placed(changes, view, attempt)
 
-    def _state_view(self, base: View, attempt: Attempt, before: Picture, after: Picture) -> View:
+    def _state_view(self, base: View, attempt: Attempt | _OwnSteps, before: Picture, after: Picture) -> View:
         self.states += 1
         listed = self.baseline.load.course.viewport
         view = replace(

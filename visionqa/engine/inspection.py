@@ -17,9 +17,10 @@ from visionqa.engine.capture.tries.shares import Share, share_out
 from visionqa.engine.capture.variation_arm import VariationKills, capture_scenes
 from visionqa.engine.errors import Crashed
 from visionqa.engine.findings import Defect, DefectType, Untried
-from visionqa.engine.measure.artifacts import Run
+from visionqa.engine.measure.artifacts import OwnStop, Run
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS
+from visionqa.engine.suggestions import add_suggestions
 from visionqa.engine.trial import Inspection, Site, Treatment
 
 __all__ = ["Control", "capture_control", "inspect_variation"]
@@ -72,7 +73,9 @@ def inspect_variation(
 
     async def attempt(baseline: Baseline, delivery: Delivery) -> Journey:
         try:
-            return Journey(baseline, await capture_scenes(baseline, delivery, afterlife=baseline is widest))
+            scenes = await capture_scenes(baseline, delivery, afterlife=baseline is widest)
+            own = [scene for scene in scenes if scene.get(OwnStop)]
+            return Journey(baseline, [scene for scene in scenes if scene not in own], own=own)
         except VariationKills as death:
             deaths.extend(placed([_death(death)], baseline.view(0, baseline.checkpoints[0].capture)))
             return Journey(baseline, [])
@@ -98,6 +101,8 @@ def inspect_variation(
         engines.run(_all(explore(*one) for one in work), cancelled)
     for of_page in pages:
         add_page(inspection, of_page)
+    if not inspection.broken:
+        add_suggestions(inspection, pages)
     inspection.awaited = _always_found(scenes)
     if stalled := sorted({url for baseline in baselines for url in baseline.load.stalled}):
         more = f" and {len(stalled) - 1} more" * (len(stalled) > 1)

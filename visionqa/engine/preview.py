@@ -104,7 +104,7 @@ async def _count(probe: Probe, treatment: Treatment, *others: str) -> list[Match
     selectors = [
         *(selector for selector, is_valid in zip(written, understood, strict=True) if not is_valid),
         *queried_selectors(treatment.code.js),
-        *(claim.selector for claim in treatment.expect),
+        *(claim.selector for claim in treatment.expect if claim.selector),
         *others,
     ]
     matches = await probe.count(treatment.code.css, selectors)

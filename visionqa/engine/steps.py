@@ -4,14 +4,21 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-Action = Literal["click", "type", "hover", "scroll", "wait", "goto", "checkpoint"]
+Action = Literal["click", "type", "hover", "scroll", "wait", "goto", "press", "leave", "checkpoint"]
 ACTIONS: tuple[Action, ...] = get_args(Action)
 LAST_CHECKPOINT = "After the steps"
+LAST_OWN_CHECKPOINT = "After its own steps"
 LONGEST_WAIT_MS = 60_000
+EDGES = ("top", "bottom", "left", "right")
+_KEY_NAMES = (
+    "Escape Enter Tab Space Backspace Delete Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight "
+    "Shift Control Alt Meta"
+)
+KEYS = {name.lower(): name for name in _KEY_NAMES.split()} | {"esc": "Escape", "return": "Enter", "ctrl": "Control"}
 
 
 class Step(BaseModel):
-    """`target` is a selector, an address, a checkpoint's name, or pixels to scroll or milliseconds to wait."""
+    """`target` is a selector, an address, a checkpoint's name, a key, an edge, or pixels or milliseconds."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
@@ -44,6 +51,12 @@ class Step(BaseModel):
     def _sensible(self) -> "Step":
         if self.text and self.action != "type":
             raise ValueError(f"{self.action} takes no text")
+        if self.action == "leave" and self.target.lower() not in EDGES:
+            raise ValueError(f"leave takes the edge by which the pointer goes: {', '.join(EDGES)}")
+        if self.action == "press" and not all(key in KEYS.values() or len(key) == 1 for key in self.chord):
+            raise ValueError(
+                "press takes a key, such as Escape, Enter, ArrowDown or Shift+Tab. For a button, use click"
+            )
         if self.action == "wait" and (self.amount or 0) > LONGEST_WAIT_MS:
             raise ValueError(f"waits for more than {LONGEST_WAIT_MS} ms")
         if (
@@ -62,14 +75,21 @@ class Step(BaseModel):
         digits = number.removesuffix("s").strip()
         return float(digits) * scale if digits.isascii() and digits.replace(".", "", 1).isdigit() else None
 
+    @property
+    def chord(self) -> list[str]:
+        """That `press` holds down together, as the DOM names them."""
+        names = [name.strip() for name in self.target.split("+")] if self.target != "+" else ["+"]
+        return [KEYS.get(name.lower().replace(" ", ""), name) for name in names]
+
     def __str__(self) -> str:
         return f"{self.action} {self.target}"
 
 
-def with_last_checkpoint(steps: list[Step]) -> list[Step]:
+def with_last_checkpoint(steps: list[Step], name: str = LAST_CHECKPOINT) -> list[Step]:
     """Where the steps lead is always checked."""
-    return (
-        steps
-        if not steps or steps[-1].action == "checkpoint"
-        else [*steps, Step(action="checkpoint", target=LAST_CHECKPOINT)]
-    )
+    return steps if not steps or steps[-1].action == "checkpoint" else [*steps, Step(action="checkpoint", target=name)]
+
+
+def checkpoint_names(shared: list[Step], own: list[Step]) -> list[str]:
+    steps = [*with_last_checkpoint(shared), *with_last_checkpoint(own, LAST_OWN_CHECKPOINT)]
+    return [step.target for step in steps if step.action == "checkpoint"]

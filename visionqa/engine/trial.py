@@ -1,13 +1,14 @@
 """What goes into a check of a variation, and what comes out."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, field_validator
 
 from visionqa.engine import blocklist
 from visionqa.engine.browser.options import NAMED_VIEWPORTS, BrowserOptions, Viewport
+from visionqa.engine.browser.values import read_viewport, viewport_text
 from visionqa.engine.findings import Change, Coverage, Defect, Note
 from visionqa.engine.steps import Step
 
@@ -81,11 +82,62 @@ class Claim(BaseModel):
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
-    selector: str
+    selector: str = ""
     style: dict[str, str] = {}
     text: str | None = None
     visible: bool | None = None
-    checkpoint: str = ""  # the only one at which it must hold
+    in_view: bool | None = None  # on the screen, as the page is scrolled then
+    count: int | None = Field(None, ge=0)  # of visible matches
+    order: list[str] = []  # texts, as they are seen
+    attribute: dict[str, str] = {}
+    event: str = ""  # in place of a selector
+    times: int | None = Field(None, ge=0)  # at least once by default
+    viewports: list[str] = []  # the only ones at which it must hold: kinds of device, or sizes
+    checkpoint: str = ""  # likewise
+
+    @field_validator("viewports", mode="before")
+    @classmethod
+    def _named_alike(cls, written: Any) -> Any:
+        names = written.split(",") if isinstance(written, str) else written
+        if not isinstance(names, list):
+            return names
+        return [viewport_text(read_viewport(name)) for name in names if str(name).strip()]
+
+    @property
+    def query(self) -> str:
+        """Its selector, or for an event one that matches nothing."""
+        return self.selector or ":not(*)"
+
+    @property
+    def says_gone(self) -> bool:
+        return self.visible is False or self.count == 0
+
+    def is_for(self, viewport: Viewport | None) -> bool:
+        """None stands for a state, whose width may lie between the listed ones."""
+        if viewport is None or not self.viewports:
+            return True
+        return any(name == viewport.device or str(read_viewport(name)) == str(viewport) for name in self.viewports)
+
+    def excuses_absence(self, viewport: Viewport | None) -> bool:
+        """Whether it says that its element is gone here, or is there only at other viewports."""
+        return self.is_for(viewport) and not self.checkpoint if self.says_gone else not self.is_for(viewport)
+
+
+class EventCount(BaseModel):
+    """How often each arm sent one tracked event along the written steps."""
+
+    event: str
+    page: str
+    viewport: str
+    control: int
+    variation: int
+
+
+class Removal(BaseModel):
+    """Something that has gone, for a person to confirm before a claim vouches for it."""
+
+    selector: str
+    description: str
 
 
 class Treatment(BaseModel):
@@ -94,6 +146,7 @@ class Treatment(BaseModel):
     request: str = ""  # in plain words
     code: Code = Code()
     expect: list[Claim] = []
+    steps: list[Step] = []  # taken after the site's, and not in the control
     url: str = ""  # in place of code: a preview URL, or cookies that force the variation, or both
     cookies: dict[str, str] = {}
 
@@ -138,6 +191,9 @@ class Inspection:
     advice: list[Note] = field(default_factory=list)  # tips, which hold up no PASS and do not go to the judge
     changes: list[Change] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
+    events: list[EventCount] = field(default_factory=list)
+    suggested_expect: list[dict[str, Any]] = field(default_factory=list)  # claims that describe what the code does
+    suggested_removals: list[Removal] = field(default_factory=list)  # those of them that say that something is gone
     complete: bool = True  # every view of the control has its counterpart
     broken: bool = False  # the code threw, hung or did nothing, so there is nothing to judge
     goal_confirmed: bool = False  # there are `expect` claims, and all of them hold

@@ -34,6 +34,8 @@ def rules(world):
         row(f"{viewer}/?iteration=1"),
         row(f"{viewer}/code.css"),
         row(f"{viewer}/decide/", EDITOR, "POST", comment),
+        row(f"{viewer}/confirm/", EDITOR, "POST"),
+        row(f"/api/v1{viewer}/confirm", EDITOR, "POST", {"removed": []}),
         current("/api/v1/experiments"),
         current("/api/v1/experiments", EDITOR, "POST", SPEC),
         current("/api/v1/experiments/undecided"),

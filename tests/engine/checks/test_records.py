@@ -26,7 +26,7 @@ FOLDER = Path(report.__file__).parent
 
 
 def scene_with(*kinds, **facts):
-    return SimpleNamespace(get=lambda kind: kind in kinds, **facts)
+    return SimpleNamespace(get=lambda kind: kind in kinds or None, **facts)
 
 
 def run_on(*kinds):

@@ -41,6 +41,7 @@ class Load(BaseModel):
     refusals: list[str] = []  # the address guard's, in words
     errors: set[str] = set()
     events: dict[str, int] = {}  # sent to analytics, along all the steps
+    fired: dict[str, int] = {}  # the same by name
     walked: Walked = Walked()
     enrolment: Enrolment = Enrolment()  # only if previews are compared with it
     layout_shift: float = 0

@@ -57,7 +57,7 @@ async def _capture(visit: Visit, load: Load) -> Baseline:
     load.requested = {shape(exchange.url) for exchange in visit.traffic.exchanges}
     load.errors = {error.shape for error in visit.errors}
     load.blocked, load.refusals = visit.tab.blocked, visit.tab.refusals
-    load.events = await visit.events()
+    load.events, load.fired = await visit.events(), await visit.fired()
     load.outcomes = outcomes_of(visit)
     return baseline
 

@@ -24,6 +24,7 @@ class Delivery:
         self.code = Code()
         self.hold_from_ms: float | None = None  # the code's own timers of this length or more do not fire
         self.dropped_css: list[tuple[str, str]] = []
+        self.skipped_steps: set[int] = set()  # as the first load found, so that later ones go the same way
 
     def course(self, of_control: Course) -> Course:
         url = self.site.forced(of_control.page, self.treatment.url)
@@ -36,7 +37,7 @@ class Delivery:
         """On each document, once it is ready."""
 
     async def check_selectors(self, visit: Visit) -> None:
-        selectors = [claim.selector for claim in self.treatment.expect]
+        selectors = [claim.query for claim in self.treatment.expect]
         answers = await visit.probe.supports([[one] for one in selectors])
         for selector, valid in zip(selectors, answers, strict=True):
             if not valid:

@@ -9,8 +9,11 @@ from visionqa.engine.browser.interface import Target
 from visionqa.engine.capture.step_guard import StepGuard
 from visionqa.engine.capture.visit import FIRST_MS, Visit
 from visionqa.engine.controls.actions import Hazard
-from visionqa.engine.errors import BrowserError, BrowserLost, Crashed, Hung, Navigated, PageRefused
-from visionqa.engine.steps import Step, with_last_checkpoint
+from visionqa.engine.errors import BrowserError, BrowserLost, Crashed, Declined, Hung, Navigated, PageRefused
+from visionqa.engine.measure.artifacts import Ancestor
+from visionqa.engine.steps import LAST_OWN_CHECKPOINT, Step, with_last_checkpoint
+
+IsGone = Callable[[int, Step], Awaitable[bool]]  # whether a claim says that a step's element need not be there
 
 AFTER_STEP_MS = 1_000  # of the page's clock: enough for a menu to open, and too little for a toast to go
 ACTION_SECONDS = 5
@@ -33,11 +36,21 @@ async def walk(
     on_new_document: Callable[[], Awaitable[None]],
     at_checkpoint: Callable[[str], Awaitable[None]],
     checkpoints: float = float("inf"),
+    *,
+    is_gone: IsGone | None = None,
+    own: list[Step] | None = None,
 ) -> None:
-    """Starts from a page that is holding still, and `at_checkpoint` may leave it so. Ends after `checkpoints`."""
+    """Starts from a page that is holding still, and `at_checkpoint` may leave it so. Ends after `checkpoints`.
+
+    With `own`, it goes on with those from where the site's steps have ended.
+    """
     visit, walked = guard.visit, guard.walked
-    guard.install()
-    for number, step in enumerate(with_last_checkpoint(visit.site.steps), 1):
+    steps = with_last_checkpoint(visit.site.steps)
+    if own:
+        walked.own_from, steps = len(steps) + 1, with_last_checkpoint(own, LAST_OWN_CHECKPOINT)
+    else:
+        guard.install()
+    for number, step in enumerate(steps, walked.own_from or 1):
         if not checkpoints:
             return
         if guard.control and guard.control.ended_at == number:
@@ -47,6 +60,9 @@ async def walk(
         if step.action == "checkpoint":
             checkpoints -= 1
             await at_checkpoint(step.target)
+            continue
+        if is_gone and _has_element(step) and await is_gone(number, step) and await _is_missing(visit, step):
+            walked.skipped[number] = step
             continue
         try:
             await _take(guard, number, step, on_new_document)
@@ -62,6 +78,19 @@ async def walk(
             return
         finally:
             guard.forgive_errors()
+
+
+def _has_element(step: Step) -> bool:
+    if step.action in ("scroll", "wait"):
+        return step.amount is None and not (step.action == "scroll" and step.target in ("top", "bottom"))
+    return step.action in ("click", "hover", "type")
+
+
+async def _is_missing(visit: Visit, step: Step) -> bool:
+    try:
+        return not await visit.tab.page.find(step.target, ACTION_SECONDS).exists()
+    except Declined:  # taking the step will say why
+        return False
 
 
 async def _take(guard: StepGuard, number: int, step: Step, on_new_document: Callable[[], Awaitable[None]]) -> None:
@@ -101,8 +130,18 @@ async def _perform(guard: StepGuard, number: int, step: Step) -> None:
         await visit.wind(visit.clock_ms + step.amount)
     elif step.action == "scroll" and (step.amount is not None or step.target in ("top", "bottom")):
         await visit.probe.scroll_to(step.amount if step.amount is not None else 1e9 * (step.target == "bottom"))
+    elif step.action == "press":
+        focused = visit.tab.page.find(":focus", ACTION_SECONDS)
+        await guard.keying(focused if await focused.exists() else None, step.chord[-1])
+        await visit.tab.page.hands.press("+".join(step.chord))
+    elif step.action == "leave":
+        guard.going()
+        await visit.leave_window(step.target.lower())
+        visit.hovering = False
     else:
         target = await _find(visit, number, step)
+        if guard.control is None:
+            guard.walked.met[number] = [Ancestor(**one) for one in await visit.probe.ancestry(target)]
         if step.action == "click":
             await guard.pressing(target)
             await target.click()

@@ -57,6 +57,15 @@ class StepGuard(Listener):
             self._details.add(element.value)
         self._mean(meaning_of(element, form or Form([element])) if "\n" in text else Press(is_routine=only_looks))
 
+    async def keying(self, focused: Target | None, key: str) -> None:
+        """Enter and Space press what has the focus, and Enter in a field sends its form."""
+        if focused is None or key not in ("Enter", "Space", "Delete"):
+            return self._mean(Press())
+        element, form = await self._identify(focused)
+        if key == "Enter" and element.type in INPUTS:
+            return self._mean(meaning_of(element, form or Form([element])))
+        return await self.pressing(focused)
+
     def forgive_errors(self) -> None:
         """The page cannot be blamed for the failure of a request that we held back."""
         errors, start = self.visit.errors, self._errors_before

@@ -1,6 +1,7 @@
 """Loads a page as the control was loaded, with the variation, and captures it at each checkpoint."""
 
 import asyncio
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -8,7 +9,7 @@ from visionqa.engine.browser.interface import Ability
 from visionqa.engine.browser.network import Stop
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.capture import live_tests
-from visionqa.engine.capture.control import Baseline, Load
+from visionqa.engine.capture.control import Baseline, Checkpoint, Load
 from visionqa.engine.capture.control_arm import WATCH_MS, get_ready
 from visionqa.engine.capture.delivery import Delivery, EarlyInjection, SettledInjection
 from visionqa.engine.capture.filmstrip import Filmstrip
@@ -30,6 +31,7 @@ from visionqa.engine.measure.artifacts import (
     FirstView,
     Journey,
     Network,
+    OwnStop,
     Run,
     Survey,
     Survivor,
@@ -39,6 +41,7 @@ from visionqa.engine.measure.noise import Signatures, read_signatures
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.observed import Exchange, PageError, shape
 from visionqa.engine.page.probe import Json
+from visionqa.engine.steps import Step
 from visionqa.engine.trial import Frame, Treatment
 
 
@@ -54,11 +57,13 @@ async def let_it_run(visit: Visit, load: Load, delivery: Delivery) -> None:
 
 
 def claims_to_measure(treatment: Treatment) -> list[Json]:
-    return [claim.model_dump() | {"most": MOST_CLAIMED_ELEMENTS + 1} for claim in treatment.expect]
+    return [
+        claim.model_dump() | {"selector": claim.query, "most": MOST_CLAIMED_ELEMENTS + 1} for claim in treatment.expect
+    ]
 
 
 async def capture_scenes(baseline: Baseline, delivery: Delivery, *, afterlife: bool) -> list[Scene]:
-    """One for each checkpoint that was reached."""
+    """One for each checkpoint that was reached, and then those of the variation's own steps."""
     scenes = await _capture(baseline, delivery, afterlife)
     if (vanished := scenes[0][Afterlife].vanished_at_ms) is not None:
         # The code takes its own elements away again, as a toast does. They are checked while they show.
@@ -127,6 +132,8 @@ class _Arm:
     async def _first_view(self) -> None:
         visit, load = self.visit, self.load
         visit.tab.interceptor.replay = None if self.treatment.is_preview else Replay(load.recording)
+        if self.treatment.steps and not self.site.steps:  # one of them may have its message held back
+            await visit.tab.page.intercept_sockets()
         await self.delivery.prepare(visit)
         is_filmed = isinstance(self.delivery, EarlyInjection) and Ability.FILM not in visit.tab.page.lacks
         film = Filmstrip(visit) if is_filmed else None
@@ -150,26 +157,52 @@ class _Arm:
             self.scenes[0].after.doubts = live_tests.compare(load.enrolment, load.course, given, visit.course)
 
     async def _steps(self) -> None:
-        walks = self.load.walked, self.guard.walked
+        walked, own = self.guard.walked, self.treatment.steps
+        journey = Journey(walks=(self.load.walked, walked))
         try:
-            await walk(self.guard, self._deliver, self._measure)
+            await walk(self.guard, self._deliver, self._measure, is_gone=self._is_gone)
+            self.delivery.skipped_steps = set(walked.skipped)
+            did_less = any(step.action == "click" for step in walked.skipped.values())
+            if self.load.walked.ended_at == walked.ended_at and not did_less:
+                journey.events = self.load.events, await self.visit.events()
+            if own and not walked.ended_at:
+                self.visit.tab.interceptor.replay = None  # the control's answers are from before these steps
+                await walk(self.guard, self._deliver, self._measure, is_gone=self._is_gone, own=own)
         except StepFailed as failure:
-            failed = FailedStep(
-                number=failure.number, step=failure.step, reason=failure.reason, missing=failure.missing
+            journey.failed_step = FailedStep(
+                number=failure.number,
+                step=failure.step,
+                reason=failure.reason,
+                missing=failure.missing,
+                is_own=bool(walked.own_from),
             )
-            self.scenes[-1].add(Journey(failed_step=failed, walks=walks))
             self.scenes[-1][Run].errors += self._new_errors()
-        else:
-            went_as_far = walks[0].ended_at == walks[1].ended_at
-            events = (self.load.events, await self.visit.events()) if went_as_far else ({}, {})
-            self.scenes[-1].add(Journey(events=events, walks=walks))
+        self.scenes[-1].add(journey)
         runs = [scene[Run] for scene in self.scenes]
         unharmed = {run.document for run in runs} - {run.document for run in runs if run.errors}
         for run in runs:
             run.ran_elsewhere = bool(unharmed)
 
+    async def _is_gone(self, number: int, step: Step) -> bool:
+        walked, viewport = self.guard.walked, self.load.course.viewport
+        if walked.has_skipped_own:  # what that step would have brought out is not there either
+            return True
+        excusing = [
+            (claim.selector, keys)
+            for claim, keys in zip(self.treatment.expect, self.scenes[-1][Claims].claimed_before, strict=True)
+            if claim.selector and claim.excuses_absence(viewport) and (claim.says_gone or walked.own_from)
+        ]
+        met = self.load.walked.met.get(number, [])
+        for selector, keys in excusing:
+            if re.match(rf"{re.escape(selector)}(?![\w-]|\s*[+~,])", step.target) or any(
+                one.key in keys for one in met
+            ):
+                return True
+        selectors, chain = [selector for selector, _ in excusing], [one.model_dump() for one in met]
+        return bool(selectors) and await self.visit.probe.is_within_claimed(selectors, step.target, chain)
+
     async def _deliver(self) -> None:
-        visit, claims = self.visit, [claim.selector for claim in self.treatment.expect]
+        visit, claims = self.visit, [claim.query for claim in self.treatment.expect]
         self.document = _Document(number=len(self.scenes), by_identity=not self.delivery.before_the_page)
         await self.delivery.check_selectors(visit)
         if not self.delivery.before_the_page:
@@ -190,8 +223,12 @@ class _Arm:
         return [error for error in fresh if error.line or error.shape not in self.known_errors]
 
     async def _measure(self, name: str) -> None:
-        visit, probe, control = self.visit, self.visit.probe, self.baseline.checkpoints[len(self.scenes)]
+        visit, probe, control = self.visit, self.visit.probe, self._control_at(len(self.scenes))
         visit.tab.stop_if_refused()
+        expect, walked = self.treatment.expect, self.guard.walked
+        asks_where = any(claim.in_view is not None for claim in expect)
+        on_screen = await probe.on_screen([claim.query for claim in expect]) if asks_where else []
+        fired = await visit.fired()
         await visit.hold_still()
         taken = await capture(probe)
         await add_frames(probe, taken, control.capture)
@@ -222,19 +259,31 @@ class _Arm:
                 **report,
                 claimed_before=claimed_before,
                 checkpoint=name,
-                has_steps=bool(self.site.steps),
-                follows_held=any(one.is_telling for one in self.guard.walked.held),
+                viewport=self.load.course.viewport,
+                on_screen=on_screen,
+                fired=fired,
+                has_steps=bool(self.site.steps or self.treatment.steps),
+                follows_skip=walked.has_skipped_own,
+                follows_held=any(one.is_telling for one in walked.held),
             ),
             Afterlife(**report),
             await self._survey(),
         ]
-        if document.number == len(self.scenes):
+        if walked.own_from:
+            own = self.treatment.steps
+            end = next((at for at, step in enumerate(own) if (step.action, step.target) == ("checkpoint", name)), None)
+            artifacts.append(OwnStop(name, [step for step in own[:end] if step.action != "checkpoint"]))
+        elif document.number == len(self.scenes):
             artifacts.append(FirstView(**report, layout_shift=document.layout_shift, filmstrip=document.filmstrip))
         scene = await asyncio.to_thread(Scene, taken, *artifacts, treatment=self.treatment)
         await add_backdrop(probe, taken, await asyncio.to_thread(lambda: scene.suspect_texts))
         await add_clicks(probe, taken)
         await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
         self.scenes.append(scene)
+
+    def _control_at(self, number: int) -> Checkpoint:
+        """The control stays at its last checkpoint while the variation takes its own steps."""
+        return self.baseline.checkpoints[: number + 1][-1]
 
     async def _survey(self) -> Survey:
         survey, page = Survey(**await self.visit.probe.survey()), self.visit.tab.page
@@ -245,7 +294,7 @@ class _Arm:
     def _samples(self) -> list[Signatures]:
         """Looks at the plain page. Whatever differs between them is noise."""
         if self.document.number:
-            return [self.baseline.checkpoints[self.document.number].signatures, *self.plain]
+            return [self._control_at(self.document.number).signatures, *self.plain]
         return [self.load.when_ready, self.baseline.checkpoints[0].signatures, *(self.plain or [self.load.again])]
 
     async def _try_afterlife(self, delivery: SettledInjection, later: Afterlife) -> None:

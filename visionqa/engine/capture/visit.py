@@ -17,7 +17,7 @@ from visionqa.engine.browser.tab import Tab, open_tab
 from visionqa.engine.capture import manners
 from visionqa.engine.capture.taking import refuse_huge_page
 from visionqa.engine.errors import BrowserError, Declined, Navigated
-from visionqa.engine.measure.tracking import count_events, is_analytics
+from visionqa.engine.measure.tracking import count_by_name, count_events, is_analytics
 from visionqa.engine.observed import Exchange, PageError, shape
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS, Probe
 from visionqa.engine.trial import Site
@@ -117,6 +117,21 @@ class Visit(Listener):
         """How often each analytics event has been sent."""
         await self.probe.report_pushes()
         return count_events(self._pushes, self.traffic.exchanges, self.site.analytics_urls)
+
+    async def fired(self) -> dict[str, int]:
+        """The same by name, with the goals of a testing platform."""
+        await self.probe.report_pushes()
+        return count_by_name(self._pushes, self.traffic.exchanges, self.site.analytics_urls)
+
+    async def leave_window(self, edge: str = "top") -> None:
+        """Takes the pointer from the middle of the window out over an edge."""
+        size = self.course.viewport
+        is_sideways, is_far = edge in ("left", "right"), edge in ("bottom", "right")
+        length = size.width if is_sideways else size.height
+        for inside in (length / 2, 30, 2, -10):
+            along = length - inside if is_far else inside
+            x, y = (along, size.height / 2) if is_sideways else (size.width / 2, along)
+            await self.tab.page.hands.move(x, y)
 
     async def start(self, on_open: Callable[[], Awaitable[None]] | None = None) -> None:
         """Open the course's address, with the interceptor as it has been set."""

@@ -25,6 +25,7 @@ class Fault:
     repair: dict[str, str] = field(default_factory=dict)  # declarations that the measurement implies
     repair_on: tuple[Node, str] | None = None  # an element and a suffix for its selector; `node` by default
     everywhere: bool = False  # only a defect if every viewport has it
+    among: Callable[[Scene], bool] | None = None  # the views that `everywhere` speaks of, if not all
     breaks: bool = False  # the code did not work, so there is nothing to judge
     type: DefectType | None = None  # the first of its check's by default
     attempt: Attempt | None = None  # the gesture that shows it, where that is made from this scene
@@ -40,6 +41,7 @@ class Remark:
     selector: str = ""
     weight: float = 0  # heavier notes are listed first
     everywhere: bool = False
+    element: str = ""  # tells apart those with one selector
     is_advice: bool = False  # a tip, which holds up no PASS and does not go to the judge
 
 

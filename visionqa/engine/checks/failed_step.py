@@ -1,4 +1,4 @@
-"""A step that works in the control and fails with the variation."""
+"""A step that works in the control and fails with the variation, or one of its own that fails."""
 
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
@@ -13,7 +13,12 @@ def find(scene: Scene) -> Findings:
         description = (
             f"Step {failed.number} ({failed.step}) works in the control and fails in the variation: {failed.reason}."
         )
-        if failed.missing:
+        if failed.is_own:
+            number = failed.number - scene[Journey].walks[1].own_from + 1
+            description = f"The variation's own step {number} ({failed.step}) fails: {failed.reason}."
+            kind = DefectType.ELEMENT_MISSING if failed.missing else DefectType.NOT_CLICKABLE
+            fix = f"Make {target} visible and usable. If it is only for some viewports, say so in a claim about it."
+        elif failed.missing:
             kind, fix = (
                 DefectType.ELEMENT_MISSING,
                 f"Keep {target} visible, and keep what the earlier steps use working.",

@@ -15,7 +15,11 @@ def find(scene: Scene) -> Findings:
     if ending := variation.ending or control.ending:
         yield Remark("cut", None, ending)
     end = journey.failed_step.number if journey.failed_step else variation.ended_at or float("inf")
-    old, new = ([one for one in walked.held if one.is_telling and one.step < end] for walked in journey.walks)
+    end = min(end, variation.own_from or end)
+    old, new = (
+        [one for one in walked.held if one.is_telling and one.step < end and one.step not in variation.skipped]
+        for walked in journey.walks
+    )
     expected, sent = Counter(one.target for one in old), Counter(one.target for one in new)
     for held in {one.target: one for one in reversed(old)}.values():
         count, other = sent[held.target], next((one for one in new if one.target not in expected), None)

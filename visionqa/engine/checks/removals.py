@@ -15,7 +15,8 @@ MOST_NOTES = 30
 @check(order=330, needs=[ControlView, Claims], symptom_of=["scroll_lock"])
 def find(scene: Scene) -> Findings:
     claimed = list(zip(scene.treatment.expect, scene[Claims].claimed_before, strict=False))
-    expected = {key for claim, keys in claimed if claim.visible is False for key in keys}
+    claimed = [(claim, keys) for claim, keys in claimed if claim.is_for(scene[Claims].viewport)]
+    expected = {key for claim, keys in claimed if claim.says_gone for key in keys}
     reworded = {key for claim, keys in claimed if claim.text is not None for key in keys}
     added = " ".join(node.text for node in scene.texts if (twin := scene.twin(node)) is None or twin.text != node.text)
     lost = [old for old in scene.remember(losses) if not _is_accounted_for(old, expected, reworded, added)]

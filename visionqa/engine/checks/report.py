@@ -1,13 +1,13 @@
 """Runs checks on a scene, and turns their faults into defects: one for each cause."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from visionqa.engine.checks.base import Check, Fault, Remark
 from visionqa.engine.checks.registry import all_checks
 from visionqa.engine.findings import Defect, DefectType, Note
-from visionqa.engine.measure.artifacts import Claims, Journey, State
+from visionqa.engine.measure.artifacts import Claims, ControlView, Journey, OwnStop, State
 from visionqa.engine.measure.changes import visible_box
 from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.scene import Scene
@@ -34,12 +34,15 @@ def run_checks(scenes: list[Scene]) -> list[Report]:
     """One report for each scene. They are run together because some findings only count if every viewport has them."""
     ran = [{check: _findings(check, scene) for check in all_checks() if check.applies_to(scene)} for scene in scenes]
     found = [[(check, finding) for check, findings in view.items() for finding in findings] for view in ran]
-    # A scene on which a check did not run has no say in whether its finding is everywhere.
-    looked = Counter(check for view in ran for check in view)
-    seen = Counter(mark for view in found for mark in {_signature(*one) for one in view if one[1].everywhere})
-    found = [
-        [one for one in view if not one[1].everywhere or seen[_signature(*one)] == looked[one[0]]] for view in found
-    ]
+    marks = [{_signature(*one) for one in view if one[1].everywhere} for view in found]
+
+    def is_everywhere(check: Check, finding: Fault | Remark) -> bool:
+        """A scene on which a check did not run has no say."""
+        among, mark = finding.among if isinstance(finding, Fault) else None, _signature(check, finding)
+        views = zip(scenes, ran, marks, strict=True)
+        return all(mark in marked for scene, checks, marked in views if check in checks and (not among or among(scene)))
+
+    found = [[one for one in view if not one[1].everywhere or is_everywhere(*one)] for view in found]
     if any(one.is_telling for scene in scenes for one in (scene.get(Journey) or Journey()).walks[1].held):
         found = [[_doubted(scene, *one) for one in view] for scene, view in zip(scenes, found, strict=True)]
     if any(check.explains_no_change and isinstance(finding, Fault) for view in found for check, finding in view):
@@ -49,6 +52,8 @@ def run_checks(scenes: list[Scene]) -> list[Report]:
 
 
 def _findings(check: Check, scene: Scene) -> list[Fault | Remark]:
+    if scene.get(OwnStop):
+        return [one for one in check.find(scene) if _needs_no_control(scene, check, one)]
     state = scene.get(State)
     is_gesture = state is not None and state.focus is not None and check.compares_peers
     at_rest = {node.key for node in state.base.nodes} if state and is_gesture else set()
@@ -58,6 +63,17 @@ def _findings(check: Check, scene: Scene) -> list[Fault | Remark]:
         if not state or (isinstance(one, Fault) and one.attempt) or state.concerns(one.node)
         if not (one.node and one.node.key in at_rest)
     ]
+
+
+def _needs_no_control(scene: Scene, check: Check, finding: Fault | Remark) -> bool:
+    """After the variation's own steps the page differs by what they did, so it answers only for what it added."""
+    node = finding.node
+    if check.measures_goal or finding.everywhere:
+        return True
+    if node is None or node.tag in ("html", "body"):
+        is_same_page = scene.before is not None and scene.before.page.url == scene.page.url
+        return is_same_page or (bool(check.needs) and ControlView not in check.needs)
+    return any(above.made for above in node.lineage())
 
 
 def _doubted(scene: Scene, check: Check, finding: Fault | Remark) -> Found:
@@ -70,7 +86,8 @@ def _doubted(scene: Scene, check: Check, finding: Fault | Remark) -> Found:
 
 
 def _signature(check: Check, finding: Fault | Remark) -> Hashable:
-    return check, type(finding), finding.selector or (finding.node and selector(finding.node))
+    claim = finding.element if check.measures_goal else ""
+    return check, type(finding), claim or finding.selector or (finding.node and selector(finding.node))
 
 
 def _report(scene: Scene, found: list[Found], scenes: list[Scene]) -> Report:

@@ -4,7 +4,7 @@ from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.artifacts import Journey
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.measure.tracking import miscounts
+from visionqa.engine.measure.tracking import miscounts, times
 
 
 @check(DefectType.TECHNICAL_ERROR, order=820, needs=[Journey])
@@ -21,10 +21,6 @@ def find(scene: Scene) -> Findings:
                 "Do not send it from the variation, and do not pass one click on to the original control as a second.",
             )
         description = (
-            f"Tracking is {fate}: {event} fires {_times(expected)} in the control and {_times(count)} in the variation."
+            f"Tracking is {fate}: {event} fires {times(expected)} in the control and {times(count)} in the variation."
         )
         yield Fault(None, description, fix, element=event)
-
-
-def _times(count: int) -> str:
-    return {0: "never", 1: "once", 2: "twice"}.get(count, f"{count} times")

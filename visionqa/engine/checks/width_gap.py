@@ -14,7 +14,7 @@ def find(scene: Scene) -> Findings:
     if state.attempt.verb != "view":
         return
     claimed = zip(scene.treatment.expect, scene[Claims].claimed_before, strict=False)
-    meant = state.lost_at_rest | {key for claim, keys in claimed if claim.visible is False for key in keys}
+    meant = state.lost_at_rest | {key for claim, keys in claimed if claim.says_gone for key in keys}
     newcomers = [node for node in scene.nodes if node.control and scene.twin(node) is None]
     for old in scene.remember(losses):
         if any(one.key in meant for one in (*old.lineage(), *old.subtree())):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
+from visionqa.engine.browser.options import Viewport
 from visionqa.engine.controls.actions import Hazard
 from visionqa.engine.controls.commitments import Press
 from visionqa.engine.findings import Untried
@@ -70,6 +71,7 @@ class Claimed(BaseModel):
     node: int
     texts: list[str]
     mismatches: list[Mismatch]
+    wrong_attributes: dict[str, str | None] = {}  # what it has instead
 
 
 class Survivor(BaseModel):
@@ -92,6 +94,7 @@ class FailedStep(BaseModel):
     step: Step
     reason: str
     missing: bool
+    is_own: bool = False  # the control does not take it
 
 
 class Held(BaseModel):
@@ -104,6 +107,12 @@ class Held(BaseModel):
     is_telling: bool  # it is what the step was for, and not a beacon
 
 
+class Ancestor(BaseModel):
+    key: int | None
+    tag: str
+    attributes: dict[str, str]
+
+
 class Walked(BaseModel):
     """What the written steps of one arm were kept from."""
 
@@ -111,6 +120,13 @@ class Walked(BaseModel):
     presses: dict[int, Press] = {}  # the steps that were dangerous, by number
     ended_at: int = 0  # the step that could not be taken for want of a held request's answer
     ending: str = ""  # that, in words
+    met: dict[int, list[Ancestor]] = {}  # in the control, each step's element and those around it, outermost first
+    skipped: dict[int, Step] = {}  # for want of an element that a claim says is not there
+    own_from: int = 0  # the number of the first of the variation's own steps, once they have begun
+
+    @property
+    def has_skipped_own(self) -> bool:
+        return 0 < self.own_from <= max(self.skipped, default=0)
 
 
 @dataclass
@@ -173,7 +189,11 @@ class Claims(BaseModel):
     claims: list[list[Claimed]] = []
     claimed_before: list[list[int]] = []  # the keys that it matches in the control
     checkpoint: str = ""
+    viewport: Viewport | None = None
+    on_screen: list[tuple[int, int]] = []  # how many of its matches show, and how many of those are in view
+    fired: dict[str, int] = {}  # the tracked events so far, by name
     has_steps: bool = False
+    follows_skip: bool = False  # one of the variation's own steps had nothing to do at this viewport
     follows_held: bool = False  # a request on the way here was held back
 
 
@@ -231,4 +251,14 @@ class State:
         return any(part.key in self.focus for part in (*node.lineage(), *node.children))
 
 
-Artifact = ControlView | Applied | Network | Run | FirstView | Claims | Journey | Afterlife | Survey | Tried | State
+@dataclass
+class OwnStop:
+    """The variation's own steps led here. The control stayed where the shared ones ended."""
+
+    name: str
+    steps: list[Step]
+
+
+Artifact = (
+    ControlView | Applied | Network | Run | FirstView | Claims | Journey | Afterlife | Survey | Tried | State | OwnStop
+)

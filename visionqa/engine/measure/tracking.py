@@ -16,6 +16,8 @@ UNSTEADY = re.compile(
     r"gtm\.|scroll|engage|heartbeat|ping\b|timing|vitals|\b(lcp|cls|inp|fcp|ttfb)\b|experi|optimizely|vwo|abtasty|convert_",
     re.I,
 )
+DATA_LAYER = "dataLayer"
+GOAL = "goal\n"  # what the page's runtime puts before the name in a call to a testing platform
 FEW = 3  # an event that fires more often goes by time or by what is on screen, so its count may drift
 
 
@@ -24,14 +26,37 @@ def is_analytics(exchange: Exchange) -> bool:
 
 
 def count_events(pushes: Iterable[str], exchanges: Iterable[Exchange], own_patterns: list[str]) -> dict[str, int]:
-    names = [f'the dataLayer event "{without_halves(name)}"' for name in pushes if not UNSTEADY.search(name)]
+    """In words that say where each went. Only those that any two visits should have alike."""
+    names = [
+        f'the dataLayer event "{name}"' if way == DATA_LAYER else f'the "{name}" request to {way}'.replace('"" ', "")
+        for way, name in _sent(pushes, exchanges, own_patterns)
+        if way != GOAL and not UNSTEADY.search(name)
+    ]
+    return dict(Counter(names))
+
+
+def count_by_name(pushes: Iterable[str], exchanges: Iterable[Exchange], own_patterns: list[str]) -> dict[str, int]:
+    """An event that is pushed, and that a tag then sends on, has happened once."""
+    counts: dict[str, int] = {}
+    for (_, name), count in Counter(_sent(pushes, exchanges, own_patterns)).items():
+        if name and not name.startswith("gtm."):
+            counts[name] = max(count, counts.get(name, 0))
+    return counts
+
+
+def times(count: int) -> str:
+    return {0: "never", 1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def _sent(pushes: Iterable[str], exchanges: Iterable[Exchange], own_patterns: list[str]) -> Iterator[tuple[str, str]]:
+    """The way and the name of each event."""
+    for push in map(without_halves, pushes):
+        yield (GOAL, push.removeprefix(GOAL)) if push.startswith(GOAL) else (DATA_LAYER, push)
     for exchange in exchanges:
         if (is_analytics(exchange) or blocklist.matches(exchange.url, own_patterns)) and not blocklist.matches(
             exchange.url, blocklist.PLATFORM_EVENTS
         ):
-            events = [event for event in _events(exchange) if not UNSTEADY.search(event)]
-            names += [f'the "{event}" request to {shape(exchange.url)}'.replace('"" ', "") for event in events]
-    return dict(Counter(names))
+            yield from ((shape(exchange.url), event) for event in _events(exchange))
 
 
 def miscounts(control: dict[str, int], variation: dict[str, int]) -> Iterator[tuple[str, int, int]]:

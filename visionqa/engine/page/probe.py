@@ -141,6 +141,13 @@ class Probe:
         ids, text = read_json(await target.about(page.of_element("controlsAt")))[1] or ([], "")
         return ids, text
 
+    async def ancestry(self, target: Target) -> list[Json]:
+        return read_json(await target.about(page.of_element("ancestry")))[1] or []
+
+    async def is_within_claimed(self, selectors: Sequence[str], target: str, met: Sequence[Json]) -> bool:
+        """Whether a step's element is in one that a selector matches: here, or as the control `met` it."""
+        return bool(await self._call("isWithinClaimed", {"selectors": selectors, "target": target, "met": met}))
+
     # The variation
 
     async def apply_css(self, options: Mapping[str, Any]) -> None:
@@ -158,6 +165,9 @@ class Probe:
 
     async def claimed_keys(self, selectors: Sequence[str]) -> list[list[int]]:
         return cast(list[list[int]], await self._call("claimedKeys", selectors)) if selectors else []
+
+    async def on_screen(self, selectors: Sequence[str]) -> list[tuple[int, int]]:
+        return cast(list[tuple[int, int]], await self._call("onScreen", selectors))
 
     async def claimed_in_skeleton(self, claims: Sequence[Json], skeleton: Sequence[Any]) -> list[list[int]]:
         argument = {"claims": claims, "skeleton": skeleton}

@@ -144,8 +144,7 @@ class Hand:
             case "scroll":
                 await self.probe.scroll_past(move.key, move.px)
             case "leave":
-                for y in (screen.height / 2, 30, 2, -10):
-                    await hands.move(screen.width / 2, y)
+                await self.visit.leave_window()
             case "wait":
                 await self.visit.wind(self.visit.clock_ms + IDLE_MS)
             case "view" if move.px:

@@ -17,6 +17,7 @@ from visionqa.engine.capture.tries.plan import Try
 from visionqa.engine.capture.variation_arm import let_it_run
 from visionqa.engine.capture.visit import Visit
 from visionqa.engine.measure.conduct import Conduct
+from visionqa.engine.steps import Step
 
 AfterTry = Callable[[Hand, Try, Conduct], Awaitable[None]]
 
@@ -96,5 +97,9 @@ class Stage:
         await let_it_run(visit, load, delivery)
         await visit.tidy()
         guard = StepGuard(visit, load.walked)
-        await walk(guard, deliver, lambda _: asyncio.sleep(0), checkpoints=self.checkpoint)
+
+        async def is_gone(number: int, _: Step) -> bool:
+            return number in delivery.skipped_steps
+
+        await walk(guard, deliver, lambda _: asyncio.sleep(0), checkpoints=self.checkpoint, is_gone=is_gone)
         guard.lift()  # the tries hold back everything, and must see it all

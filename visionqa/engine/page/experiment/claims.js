@@ -4,8 +4,10 @@ import { drawnText, queryDeep } from "../core/dom.js";
 import { squash } from "../core/text.js";
 import { keyOf } from "../measure/identity.js";
 import { nearestIndex } from "../measure/latest.js";
+import { finishAnimations } from "../measure/steady.js";
 
-/** @typedef {{ selector: string, style: Record<string, string>, most: number }} Claim */
+/** @typedef {{ selector: string, style: Record<string, string>, attribute: Record<string, string>, most: number }} Claim */
+/** @typedef {{ key: number | null, tag: string, attributes: Record<string, string> }} Ancestor */
 
 /** @param {string} value */
 const plainValue = (value) => value.replace(/(?:rgba?|oklch|oklab|lab|lch|color)\([^()]*\)/g, hex);
@@ -28,6 +30,68 @@ function styleMismatch(element, property, value) {
   /** @param {string} a @param {string} b */
   const same = (a, b) => a === b || (/^-?[\d.]+px$/.test(a) && Math.abs(parseFloat(a) - parseFloat(b)) < 0.6);
   return actual.every((part, i) => same(part, wanted[i])) ? null : { property, actual: shown, wanted: value };
+}
+
+/** An address may be written in full or not. @param {Element} element @param {string} name @param {string} wanted */
+function hasAttribute(element, name, wanted) {
+  const actual = element.getAttribute(name);
+  if (actual === null) return wanted === "false";
+  if (actual === wanted || (wanted === "true" && ["", name].includes(actual))) return true;
+  const [ours, theirs] = [actual, wanted].map((href) => Object.assign(document.createElement("a"), { href }).href);
+  return ["href", "src", "action"].includes(name) && ours === theirs;
+}
+
+/** Whether most of it, or of as much as could fit, is on the screen. @param {Element} element */
+function isInView(element) {
+  const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+  const across = Math.min(right, innerWidth) - Math.max(left, 0);
+  const down = Math.min(bottom, innerHeight) - Math.max(top, 0);
+  return across > Math.min(width, innerWidth) / 2 && down > Math.min(height, innerHeight) / 2;
+}
+
+/** Runs before the page is held still, which scrolls it to its top. @param {string[]} selectors */
+export function onScreen(selectors) {
+  finishAnimations();
+  return selectors.map((selector) => {
+    const shown = queryDeep(selector).filter((element) =>
+      element.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
+    );
+    return [shown.length, shown.filter(isInView).length];
+  });
+}
+
+/** @param {HTMLElement} element @returns {Ancestor[]} */
+export const ancestry = (element) => [
+  ...(element.parentElement ? ancestry(element.parentElement) : []),
+  {
+    key: keyOf(element) || null,
+    tag: element.localName,
+    attributes: Object.fromEntries(
+      [...element.attributes]
+        .filter(({ name }) => /^(?!on|value$|style$)[a-z][\w-]*$/.test(name))
+        .map(({ name, value }) => [name, value.replace(/[\ud800-\udfff]/gu, "")]),
+    ),
+  },
+];
+
+/** @param {{ selectors: string[], target: string, met: Ancestor[] }} step */
+export function isWithinClaimed({ selectors, target, met }) {
+  const inert = document.implementation.createHTMLDocument();
+  /** @type {Element | null} */
+  let rebuilt = null;
+  for (const { tag, attributes } of met) {
+    const element = inert.createElement(/^[a-z][\w-]*$/.test(tag) ? tag : "div");
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    rebuilt?.append(element);
+    rebuilt = element;
+  }
+  const hidden = CSS.supports(`selector(${target})`) ? queryDeep(target) : [];
+  // What was built again has no siblings, so it cannot answer for a place among them.
+  return selectors.some(
+    (selector) =>
+      (!/:(nth|first|last|only)-/.test(selector) && rebuilt?.closest(selector)) ||
+      hidden.some((element) => element.closest(selector)),
+  );
 }
 
 /** @param {string[]} selectors */
@@ -55,7 +119,7 @@ export const claimedInSkeleton = ({ claims, skeleton }) => {
 
 /** @param {Claim[]} claims */
 export const measureClaims = (claims) =>
-  claims.map(({ selector, style, most }) =>
+  claims.map(({ selector, style, attribute, most }) =>
     queryDeep(selector)
       .slice(0, most)
       .map((element) => ({
@@ -66,5 +130,10 @@ export const measureClaims = (claims) =>
         mismatches: Object.entries(style)
           .map(([property, value]) => styleMismatch(element, property, value))
           .filter(Boolean),
+        wrong_attributes: Object.fromEntries(
+          Object.entries(attribute)
+            .filter(([name, wanted]) => !hasAttribute(element, name, wanted))
+            .map(([name]) => [name, element.getAttribute(name)]),
+        ),
       })),
   );

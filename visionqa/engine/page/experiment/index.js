@@ -5,7 +5,7 @@ import { watchTries } from "../tries/index.js";
 import { beginAfterlife, doubled, keepQuietOnLeaving, outlivesRoute } from "./afterlife.js";
 import { advanceUntilGrown, arrival, hasGrown, progress, shows } from "./arrival.js";
 import { watchAuthorship } from "./authorship.js";
-import { claimedInSkeleton, claimedKeys } from "./claims.js";
+import { ancestry, claimedInSkeleton, claimedKeys, isWithinClaimed, onScreen } from "./claims.js";
 import { painted, watchPainting } from "./flicker.js";
 import { hideAutomation, liveVariations } from "./live_tests.js";
 import { scrollTo, tidy, watchReveals } from "./reveal.js";
@@ -35,6 +35,7 @@ export function watchExperiment({ date, early, seed, forPreview }) {
     ...{ advance, advanceUntilGrown, freeze, runOwnTimeouts, thaw },
     ...{ applyCss, atStart, imitatePlatform, run, supports },
     ...{ claimedInSkeleton, claimedKeys, execution, liveVariations, painted, reportPushes },
+    ...{ ancestry, isWithinClaimed, onScreen },
     ...{ beginAfterlife, doubled, outlivesRoute },
   };
 }

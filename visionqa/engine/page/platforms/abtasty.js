@@ -1,5 +1,6 @@
 // AB Tasty: the `ABTasty` object, as in an account with no campaigns, and the calls that send its events.
 import { scheduleCode } from "../experiment/running.js";
+import { reportGoal } from "../experiment/tracking.js";
 import { globals, ignoring, isLoading } from "./common.js";
 
 export function imitateAbTasty() {
@@ -19,6 +20,7 @@ export function imitateAbTasty() {
     getTestsOnPage: () => ({}),
     ...ignoring(["hitServiceNotifierSubscribe", "hitServiceNotifierUnSubscribe"]),
   });
-  globals.abtasty ??= ignoring(["send"]);
-  Object.assign(window, ignoring(["ABTastyClickTracking", "ABTastyEvent", "ABTastyReload", "ABTastyStartTest"]));
+  globals.abtasty ??= { send: (/** @type {string} */ _, /** @type {{ ea?: string }} */ hit) => reportGoal(hit?.ea) };
+  Object.assign(window, { ABTastyClickTracking: reportGoal, ABTastyEvent: reportGoal });
+  Object.assign(window, ignoring(["ABTastyReload", "ABTastyStartTest"]));
 }

@@ -1,4 +1,5 @@
 // What the platforms' stand-ins share. They act for the variation, so they use the page's clock and our patches.
+import { reportIfGoal } from "../experiment/tracking.js";
 
 /** jQuery and the platforms' own objects, for which we have no types. @typedef {any} Foreign */
 
@@ -27,6 +28,7 @@ export const isLoading = () => document.readyState === "loading";
 export function commandQueue(obey) {
   /** @param {Foreign[]} commands */
   function push(...commands) {
+    commands.forEach(reportIfGoal);
     for (const command of commands) if (command) obey(command);
   }
   return Object.assign([], { push });

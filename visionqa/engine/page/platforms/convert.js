@@ -3,6 +3,7 @@ import { cancel, schedule } from "../clock/timers.js";
 import { query } from "../core/dom.js";
 import { asPage } from "../core/patch.js";
 import { answerIfOwn, scheduleCode } from "../experiment/running.js";
+import { reportGoal } from "../experiment/tracking.js";
 import { commandQueue, defineLazily, globals, ignoring, isLoading, jQuery } from "./common.js";
 
 /** @import { Foreign } from "./common.js" */
@@ -65,7 +66,7 @@ const IGNORED = `assignVariation checkExperiences checkSegmentLooped checkSegmen
   doNotRunExperiences executeExperience executeExperienceLooped executeExperiment executeExperimentLooped
   executeMissingDataExperiences forceCookieSecure identify onAdditionalData onAditionalDataReturn placeVisitorIntoSegment
   preventBodyAutoshow pushRevenue recheckGoals recheck_goals run runPreview sendLog sendRevenue setParameters showBody
-  triggerConversion triggerConversions triggerExperienceVariation`;
+  triggerConversions triggerExperienceVariation`;
 
 const members = () => ({
   data: { experiments: {}, experiences: [] },
@@ -103,6 +104,8 @@ const members = () => ({
     Object.assign(() => onlyInSnippet("convert.T"), { applyChange }),
     { get: (known, name) => Reflect.get(known, name) ?? (() => onlyInSnippet(`convert.T.${String(name)}`)) },
   ),
+  /** @param {Foreign} goal */
+  triggerConversion: (goal) => reportGoal(goal?.goalId ?? goal),
   ...ignoring(IGNORED.split(/\s+/)),
 });
 

@@ -3,6 +3,7 @@ import { cancel, schedule } from "../clock/timers.js";
 import { asPage } from "../core/patch.js";
 import { enter, GuardedObserver } from "../experiment/authorship.js";
 import { answerIfOwn } from "../experiment/running.js";
+import { reportIfGoal } from "../experiment/tracking.js";
 import { globals, jQuery } from "./common.js";
 
 /** @import { Foreign } from "./common.js" */
@@ -105,6 +106,7 @@ export function imitateOptimizely() {
     get: (name) => (name === "jquery" ? (globals.jQuery ?? jQuery()) : modules[name]),
     /** @param {Foreign} command */
     push(command) {
+      reportIfGoal(command);
       const { type, filter, handler } = command ?? {};
       if (type === "addListener" && PAST_EVENTS.includes(filter?.name))
         answerIfOwn(handler, { type: "lifecycle", name: filter.name });

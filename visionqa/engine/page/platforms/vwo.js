@@ -4,6 +4,7 @@ import { isText } from "../core/dom.js";
 import { adopt, sheetOf } from "../core/sheets.js";
 import { squash } from "../core/text.js";
 import { answerIfOwn, scheduleCode } from "../experiment/running.js";
+import { reportGoal } from "../experiment/tracking.js";
 import { commandQueue, defineLazily, globals, ignoring, isLoading, jQuery } from "./common.js";
 
 /** @import { Foreign } from "./common.js" */
@@ -89,10 +90,11 @@ export function imitateVwo() {
   defineLazily(window, "vwo_$", editorQuery);
   globals.VWO = Object.assign(
     commandQueue((command) => command[0] === "onVWOLoaded" && answerIfOwn(command[1], [{}, []])),
-    ignoring(["event", "visitor"]),
+    ignoring(["visitor"]),
+    { event: reportGoal },
   );
   globals._vis_opt_queue = commandQueue(answerIfOwn);
   globals._vwo_exp ??= {};
   globals._vwo_exp_ids ??= [];
-  Object.assign(window, ignoring(["_vis_opt_goal_conversion", "_vis_opt_revenue_conversion"]));
+  Object.assign(window, ignoring(["_vis_opt_revenue_conversion"]), { _vis_opt_goal_conversion: reportGoal });
 }
