@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.sites import serving
-from visionqa.engine.browser.options import NAMED_VIEWPORTS, Viewport
 from visionqa.engine.inspection import Control, capture_control, inspect_variation
 from visionqa.engine.repair import repair_by_measurement
 from visionqa.engine.trial import Code, Inspection, Site, Treatment
+from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
 
 CASES = Path(__file__).parent / "cases"
 MOST_REPAIRS = 4

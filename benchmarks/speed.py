@@ -16,7 +16,7 @@ import psutil
 from benchmarks.accuracy import Case, load_cases
 from benchmarks.sites import CACHE, serving
 from visionqa.engine.browser.chromium.launching import find_binary
-from visionqa.engine.browser.options import NAMED_VIEWPORTS
+from visionqa.engine.viewports import NAMED_VIEWPORTS
 
 BACKSTOP = CACHE.parent / "backstop"
 BACKSTOP_PACKAGE = "backstopjs@6.3.25"

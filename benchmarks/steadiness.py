@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.sites import serving_folder
-from visionqa.engine.browser.options import NAMED_VIEWPORTS
 from visionqa.engine.inspection import capture_control, inspect_variation
 from visionqa.engine.trial import Code, Site, Treatment
+from visionqa.engine.viewports import NAMED_VIEWPORTS
 
 REPEATS = 20
 # `crypto` is used because VisionQA seeds Math.random, which would take the noise away.

@@ -16,8 +16,9 @@ from pydantic import (
 
 from crawls.drivers.android.options import AndroidOptions, read_app
 from crawls.vision.screenshot import ImageSettings
-from visionqa.engine.browser.options import NAMED_VIEWPORTS, BrowserOptions, Viewport
+from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.values import read_url, read_viewport
+from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
 
 Kind = Literal["web", "game", "android"]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300, pattern=r"^[^\x00-\x1f]*$")]

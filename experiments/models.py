@@ -163,7 +163,7 @@ def _failed(digest: str | OuterRef) -> Q:
 
 def _later_verdicts(pk: int | OuterRef, variation: int | OuterRef, digest: str | OuterRef) -> "VariationRuns":
     """The later results in which that code passed or failed."""
-    later = VariationRun.objects.filter(variation=variation, pk__gt=pk)
+    later = VariationRun.objects.filter(Q(variation=variation, pk__gt=pk))
     return later.filter(_failed(digest) | Q(best_digest=digest, status=Status.PASS))
 
 

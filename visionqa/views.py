@@ -40,7 +40,7 @@ def home(request: HttpRequest, is_everywhere: bool = False) -> HttpResponse:
     changed_pictures = kinds.thumbnails(each.run for each in changed)
     prefetch_related_objects(list(page), "run__project")
     decided = decisions.beside(page)
-    context = {
+    context: dict[str, object] = {
         "project": project,
         "page": page,
         "undecided": [

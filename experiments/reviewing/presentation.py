@@ -8,6 +8,7 @@ from experiments.models import VariationRun
 from experiments.qa.established import REPAIR_NEEDS_A_MODEL
 from experiments.qa.results import Iteration, best_of
 from experiments.reviewing import decisions, readiness, reviews
+from experiments.reviewing.decisions import Decision
 from experiments.reviewing.evidence import Evidence
 from experiments.running import shots
 from experiments.sharing.pasting import Paste, pastes
@@ -53,7 +54,7 @@ class VariationCard:
     panels: list[IterationPanel]
     shown: Iteration | None  # the best, or while the loop goes on the latest
     advice: readiness.Advice
-    decisions: list[decisions.Decision]
+    decisions: list[Decision]
     is_adopted: bool  # the variation has code of this run in place of its own
 
     @property
@@ -69,7 +70,7 @@ class VariationCard:
         return readiness.reason(self.row)
 
     @property
-    def replaced_decisions(self) -> list[decisions.Decision]:
+    def replaced_decisions(self) -> list[Decision]:
         past = decisions.no_longer_standing([self.row], {self.row.pk: self.decisions})[self.row.pk]
         return [each for each in past if each.is_replaced]
 
@@ -105,7 +106,7 @@ def cards_of(rows: list[VariationRun]) -> list[VariationCard]:
     return [_card(row, decided[row.pk], adopted.get(row.variation_id) == row) for row in rows]
 
 
-def _card(row: VariationRun, decided: list[decisions.Decision], is_adopted: bool) -> VariationCard:
+def _card(row: VariationRun, decided: list[Decision], is_adopted: bool) -> VariationCard:
     request, control = row.asked["request"], shots.of_control(row)
     panels: list[IterationPanel] = []
     iterations = row.saved_iterations()

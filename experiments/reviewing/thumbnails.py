@@ -7,6 +7,7 @@ from django.db.models import prefetch_related_objects
 
 from experiments.models import VariationRun
 from experiments.qa.results import best_of
+from experiments.running.shots import Shot
 from visionqa.engine.findings import Defect, Placed, Status
 from visionqa.runs.models import Run
 from visionqa.runs.thumbnails import Thumbnail
@@ -29,7 +30,7 @@ def of_runs(runs: Sequence[Run]) -> dict[UUID, Thumbnail | None]:
 def _of(row: VariationRun) -> Thumbnail | None:
     control = row.run.experiment_run.control_views
     best = best_of(row.saved_iterations())
-    views = next((each.views for each in row.iterations.all() if best and each.number == best.number), [])
+    views: list[Shot] = next((each.views for each in row.iterations.all() if best and each.number == best.number), [])
     items: list[Placed] = []
     if best:
         notes = [note for note in best.review if note.kind != "removed"]  # whose box is on the control

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from visionqa.engine.browser.options import Viewport
 from visionqa.engine.inspection import capture_control, inspect_variation
 from visionqa.engine.trial import Code, Site, Treatment
+from visionqa.engine.viewports import Viewport
 
 DESKTOP = Viewport(width=900, height=600)
 PHONE = Viewport(width=375, height=600, device="phone")

@@ -36,7 +36,7 @@ print(json.dumps({path.name: read(path) for path in pathlib.Path(sys.argv[1]).it
 """
 OPEN = """
 import sys
-from visionqa.engine.browser.options import NAMED_VIEWPORTS
+from visionqa.engine.viewports import NAMED_VIEWPORTS
 from visionqa.engine.errors import PageRefused
 from visionqa.engine.inspection import capture_control
 from visionqa.engine.trial import Site

@@ -119,8 +119,8 @@ class _Teller:
         base = replace(self.baseline.view(last, scene.after), checkpoint=stop.name)
         before = self.baseline.checkpoints[last].capture.shot
         view = self._state_view(base, attempt, before, scene.after.shot)
-        own = {selector(node) for node in scene.nodes if node.made} - self.changed
-        changes = [one for one in scene.remember(list_changes) if one.selector in own - self.told and one.box]
+        own = {selector(node) for node in scene.nodes if node.made}.difference(self.changed, self.told)
+        changes = [one for one in scene.remember(list_changes) if one.selector in own and one.box]
         self.told |= {change.selector for change in changes}
         self._add(view, attempt, self._new_defects(report, set()), self._new_notes(report), changes[:MOST_CHANGES])
         self._add_tries(base, scene, report)

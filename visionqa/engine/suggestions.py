@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from visionqa.engine.assembly import Journey
-from visionqa.engine.browser.options import Viewport
 from visionqa.engine.browser.values import viewport_text
 from visionqa.engine.measure.artifacts import Claims, OwnStop
 from visionqa.engine.measure.describing import Described, describe
@@ -12,6 +11,7 @@ from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
 from visionqa.engine.measure.tracking import UNSTEADY
 from visionqa.engine.trial import Claim, Inspection, Removal
+from visionqa.engine.viewports import Viewport
 
 MOST_CLAIMS = 50  # that one `expect` may have
 
@@ -35,10 +35,10 @@ def add_suggestions(inspection: Inspection, pages: list[list[Journey]]) -> None:
 def _of_page(journeys: list[Journey]) -> dict[str, _Suggestion]:
     found: dict[str, _Suggestion] = {}
     for journey in journeys:
-        for one in _of_journey(journey):
-            suggestion = found.setdefault(one.claim.model_dump_json(), _Suggestion(one.claim, one.removal))
+        for said in _of_journey(journey):
+            suggestion = found.setdefault(said.claim.model_dump_json(), _Suggestion(said.claim, said.removal))
             suggestion.viewports.append(journey.baseline.load.course.viewport)
-    suggestions = []
+    suggestions: list[_Suggestion] = []
     for one in found.values():
         elsewhere = [each for each in journeys if each.baseline.load.course.viewport not in one.viewports]
         if elsewhere:

@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, field_validator
 
 from visionqa.engine import blocklist
-from visionqa.engine.browser.options import NAMED_VIEWPORTS, BrowserOptions, Viewport
+from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.values import read_viewport, viewport_text
 from visionqa.engine.findings import Change, Coverage, Defect, Note
 from visionqa.engine.steps import Step
+from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
 
 Platform = Literal["none", "convert", "optimizely", "vwo", "abtasty", "growthbook"]
 

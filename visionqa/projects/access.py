@@ -45,7 +45,7 @@ def visible(actor: Actor, rows: QuerySet[Row], role: Role = Role.VIEWER, via: st
 
 def get(actor: Actor, rows: QuerySet[Row], role: Role = Role.VIEWER, via: str = "project", **lookup: Any) -> Row:
     """One row. Outside the actor's projects it is a 404, so that nobody learns of it; below `role`, a 403."""
-    row = visible(actor, rows, via=via).filter(**lookup).annotate(its_project=F(via)).first()
+    row: Row | None = visible(actor, rows, via=via).filter(**lookup).annotate(its_project=F(via)).first()
     if row is None:
         raise Http404
     note_opened(actor, vars(row)["its_project"])

@@ -12,7 +12,7 @@ from crawls.explore.effects import Effect, Outcome
 from crawls.explore.faults import fault
 from visionqa.engine.audit import audit_page
 from visionqa.engine.browser import engines
-from visionqa.engine.browser.options import BrowserOptions, Viewport
+from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.tab import Tab, open_tab
 from visionqa.engine.controls.actions import Action, Verb
 from visionqa.engine.controls.addresses import Scope, path_of, template
@@ -21,6 +21,7 @@ from visionqa.engine.controls.writes import WriteGuard
 from visionqa.engine.errors import BrowserError, BrowserLost, Crashed, Declined, Hung, Navigated, PageRefused
 from visionqa.engine.findings import Defect, DefectType
 from visionqa.engine.page import source
+from visionqa.engine.viewports import Viewport
 
 T = TypeVar("T")
 

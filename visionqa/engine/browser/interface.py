@@ -7,8 +7,9 @@ from enum import StrEnum
 from typing import Any, Literal, Protocol
 
 from visionqa.engine.browser.network import Intermediary, Request
-from visionqa.engine.browser.options import BrowserOptions, Viewport
+from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.geometry import Box
+from visionqa.engine.viewports import Viewport
 
 Cookie = dict[str, Any]  # as in a Playwright storage state
 REPORTER = "__visionqaPush"  # a function in each document, whose text reaches `Listener.told`

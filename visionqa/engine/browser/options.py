@@ -1,26 +1,8 @@
-"""How a page is opened: the device, the visitor's access, and what may be requested."""
+"""How a page is opened: the visitor's access and what may be requested."""
 
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
-
-Device = Literal["phone", "tablet", "desktop"]
-
-
-class Viewport(BaseModel, frozen=True):
-    width: int
-    height: int
-    device: Device = "desktop"  # a phone or tablet has touch and a mobile user agent
-
-    def __str__(self) -> str:
-        return f"{self.width}x{self.height}"
-
-
-NAMED_VIEWPORTS = {
-    "phone": Viewport(width=375, height=812, device="phone"),
-    "tablet": Viewport(width=768, height=1024, device="tablet"),
-    "desktop": Viewport(width=1280, height=800),
-}
 
 
 class Access(BaseModel):

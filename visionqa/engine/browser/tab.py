@@ -9,10 +9,11 @@ from visionqa.engine.browser.gate import Gate
 from visionqa.engine.browser.interceptor import Interceptor
 from visionqa.engine.browser.interface import Listener, Page
 from visionqa.engine.browser.network import BLOCKED, Request
-from visionqa.engine.browser.options import BrowserOptions, Viewport
+from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.sites import OwnSite
 from visionqa.engine.browser.traffic import Traffic
 from visionqa.engine.errors import PageRefused
+from visionqa.engine.viewports import Viewport
 
 
 class Tab(Listener):

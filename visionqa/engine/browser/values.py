@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import HttpUrl, TypeAdapter, ValidationError
 
-from visionqa.engine.browser.options import NAMED_VIEWPORTS, Viewport
+from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
 
 VIEWPORT_WIDTH = range(200, 3841)
 VIEWPORT_HEIGHT = range(200, 2401)

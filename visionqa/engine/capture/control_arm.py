@@ -4,7 +4,6 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from visionqa.engine.browser.options import Viewport
 from visionqa.engine.browser.replay import Replay
 from visionqa.engine.capture.control import Baseline, Checkpoint, Load
 from visionqa.engine.capture.frames import add_frames
@@ -17,6 +16,7 @@ from visionqa.engine.capture.visit import MOST_WINDING_SECONDS, Course, Visit, v
 from visionqa.engine.measure.noise import read_signatures
 from visionqa.engine.observed import shape
 from visionqa.engine.trial import Site
+from visionqa.engine.viewports import Viewport
 
 WATCH_MS = 4_000  # of the page's clock, for which both arms are watched once they are ready
 LATEST_CONTENT_MS = 3_500  # what arrives later is not waited for before the variation is applied

@@ -12,7 +12,6 @@ from visionqa.engine import blocklist, page
 from visionqa.engine.browser import engines
 from visionqa.engine.browser.interface import Ability, Listener, Thrown
 from visionqa.engine.browser.network import Request, Stop, may_pass
-from visionqa.engine.browser.options import Viewport
 from visionqa.engine.browser.tab import Tab, open_tab
 from visionqa.engine.capture import manners
 from visionqa.engine.capture.taking import refuse_huge_page
@@ -21,6 +20,7 @@ from visionqa.engine.measure.tracking import count_by_name, count_events, is_ana
 from visionqa.engine.observed import Exchange, PageError, shape
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS, Probe
 from visionqa.engine.trial import Site
+from visionqa.engine.viewports import Viewport
 
 FIRST_MS = 250  # of the page's clock, before anything is expected of it
 LOAD_SECONDS = 30

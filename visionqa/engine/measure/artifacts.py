@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from visionqa.engine.browser.options import Viewport
 from visionqa.engine.controls.actions import Hazard
 from visionqa.engine.controls.commitments import Press
 from visionqa.engine.findings import Untried
@@ -20,6 +19,7 @@ from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.observed import Exchange, PageError
 from visionqa.engine.steps import Step
 from visionqa.engine.trial import Code, Frame
+from visionqa.engine.viewports import Viewport
 
 if TYPE_CHECKING:
     from visionqa.engine.measure.scene import Scene

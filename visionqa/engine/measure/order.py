@@ -11,16 +11,16 @@ def as_seen(nodes: Iterable[Node]) -> list[Node]:
     return sorted(nodes, key=cmp_to_key(_compare))
 
 
-def _compare(one: Node, other: Node) -> float:
+def _compare(one: Node, other: Node) -> int:
     if one.is_related(other):
         return one.index - other.index
     first, second = _own_part(one, other), _own_part(other, one)
     if first.share_inside(second) > 0.5 or second.share_inside(first) > 0.5:
         first, second = one.box, other.box
     if min(first.bottom, second.bottom) - max(first.y, second.y) <= min(first.height, second.height) / 2:
-        return first.y - second.y
+        return round(first.y - second.y)
     holder = next(above for above in one.lineage() if above.contains(other))
-    return (first.x - second.x) * (-1 if holder.style.get("direction") == "rtl" else 1)
+    return round(first.x - second.x) * (-1 if holder.style.get("direction") == "rtl" else 1)
 
 
 def _own_part(node: Node, other: Node) -> Box:

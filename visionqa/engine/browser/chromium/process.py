@@ -13,7 +13,8 @@ from visionqa.engine.browser.chromium.calls import translated
 from visionqa.engine.browser.chromium.page import ChromiumPage, close_context
 from visionqa.engine.browser.chromium.targets import Targets
 from visionqa.engine.browser.network import Intermediary
-from visionqa.engine.browser.options import BrowserOptions, Viewport
+from visionqa.engine.browser.options import BrowserOptions
+from visionqa.engine.viewports import Viewport
 
 USER_AGENT = "Mozilla/5.0 ({platform}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{version} {mobile}Safari/537.36"
 PULSE_SECONDS = 1
