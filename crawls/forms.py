@@ -1,11 +1,14 @@
 """The form that starts a crawl. It only collects; `CrawlSpec` decides what is valid."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
 from django.db.models import QuerySet
 from pydantic import ValidationError
 
+from crawls import services
+from crawls.models import Crawl
 from crawls.spec import CrawlSpec, problems
 from crawls.vision.screenshot import ImageSettings
 from visionqa.engine.browser.values import viewport_text
@@ -13,6 +16,7 @@ from visionqa.projects.forms import AccessForm, choice, lines, text
 from visionqa.projects.models import Project
 
 LISTS = ("include", "exclude", "allow_requests")
+MOVED = "The stored credentials are for another site. Type new ones, or remove them under “Access to the site”."
 
 
 def _tick(label: str, help_text: str = "") -> forms.BooleanField:
@@ -55,8 +59,10 @@ class CrawlForm(forms.Form):
     device = text("Device", "As adb devices names it. Default: the first.")
     reset_data = _tick("Wipe the app's data first")
 
-    def __init__(self, projects: QuerySet[Project], data: Any = None, like: dict[str, Any] | None = None) -> None:
-        """`like` is the spec of an earlier crawl, whose options are offered again."""
+    def __init__(self, projects: QuerySet[Project], data: Any = None, earlier: Crawl | None = None) -> None:
+        """The options of an `earlier` crawl are offered again, and its credentials are used unless others are typed."""
+        like = earlier.run.spec if earlier else None
+        self.stored, self.warning = _stored(earlier)
         self._base = CrawlSpec.model_validate(like or {"target": "https://app.example"})
         super().__init__(data, initial=_initial(self._base) | ({} if like else {"target": "", "max_steps": ""}))
         self.fields["project"].queryset = projects  # type: ignore[attr-defined]
@@ -70,8 +76,17 @@ class CrawlForm(forms.Form):
         typed["image"] = ImageSettings(**self._base.image.model_dump() | {"send": typed.pop("send_image")})
         if not self.access.is_valid():
             raise forms.ValidationError("Mend the access to the site.")
+        kept = {} if self.access.cleaned_data["remove"] else self.stored
+        if typed.get("username", kept.get("username")) != kept.get("username"):
+            kept = {"access": kept.get("access", {})}  # another account has another password
+        access = kept.get("access", {}) | self.access.values()
         try:
-            self.spec = CrawlSpec.model_validate({"target": "", **typed, "access": self.access.values()})
+            self.spec = CrawlSpec.model_validate({"target": "", **kept, **typed, "access": access})
+            uses_stored = kept.get("access", {}).keys() - self.access.values().keys() or (
+                "password" in kept and "password" not in typed
+            )
+            if uses_stored and _recipient(self.spec) != _recipient(self._base):
+                self.add_error("target", MOVED)
         except ValidationError as error:
             for location, cause in problems(error):
                 name = location.partition(".")[0]
@@ -86,6 +101,19 @@ class CrawlForm(forms.Form):
 
     def options(self) -> list[forms.BoundField]:
         return [self[name] for name in ("max_steps", "max_seconds", "budget_usd", "viewport", "locale", "third_party")]
+
+
+def _stored(earlier: Crawl | None) -> tuple[dict[str, Any], str]:
+    """Its credentials, or why they are not to be had."""
+    try:
+        return (services.spec_of(earlier).secret() if earlier else {}), ""
+    except services.NoCredentials as error:
+        return {}, str(error)
+
+
+def _recipient(spec: CrawlSpec) -> tuple[object, ...]:
+    """Who is given the credentials."""
+    return spec.kind, spec.appium_url, spec.target if spec.kind == "android" else urlsplit(spec.target)[:2]
 
 
 def _initial(spec: CrawlSpec) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from crawls.explore.casebook import marks
+from crawls.explore.effects import Outcome
 from crawls.explore.ports import StopReason
-from crawls.models import Crawl, Finding, Screen
+from crawls.models import UNKNOWN_VISITOR, Crawl, Finding, Screen
 from visionqa.defects import triage
 from visionqa.defects.models import TrackedDefect
 from visionqa.defects.observations import MEASURED, MODEL, Crop, Observation, Place, Sighting, cause_of, fingerprint
 from visionqa.engine.controls.actions import Hazard
+from visionqa.engine.controls.addresses import template
 from visionqa.engine.geometry import Box
 from visionqa.runs.models import Run, State
 
@@ -28,18 +30,53 @@ def observe(run: Run) -> Observation:
     seen = Observation(_target_key(crawl), run.title, [sighting for _, sighting in _sightings(crawl)])
     if run.state != State.FINISHED:
         return seen
-    is_explored = crawl.stop_reason == StopReason.EXPLORED
+    is_explored = is_whole(crawl)
     screens = list(crawl.screens.defer("marks", "lines"))
     blank = {sighting.defect.element for sighting in seen.sightings}
     answered = set(crawl.consultations.filter(confidence__gt=0).values_list("screen", flat=True))
     exploring = _exploring(crawl)
     for screen in screens if is_explored else screens[:-1]:  # a limit may have struck before the last was measured
-        if f"blank {screen.key}" not in blank:
+        if not screen.blank and f"blank {screen.key}" not in blank:
             done = {MEASURED: True, MODEL: screen.number in answered, exploring: is_explored}
             seen.checks |= {(_place(screen), means) for means in done if done[means]}
     if is_explored:
         seen.checks |= {(Place(WHOLE_APP, _place(screen).viewport), exploring) for screen in screens}
+        gone = {(Place(row.subject, row.viewport), row.means) for row in _of_lost_screens(crawl, screens)}
+        seen.checks |= gone
+        seen.gone = {place for place, _ in gone}
     return seen
+
+
+def is_whole(crawl: Crawl) -> bool:
+    return crawl.stop_reason == StopReason.EXPLORED
+
+
+def reach_alike(crawl: Crawl, other: Crawl) -> bool:
+    """Whether each could meet the screens that the other could."""
+    same_visitor = crawl.visitor == other.visitor or UNKNOWN_VISITOR in (crawl.visitor, other.visitor)
+    same_device = crawl.run.spec.get("viewport") == other.run.spec.get("viewport")
+    return same_visitor and same_device and _exploring(crawl) == _exploring(other)
+
+
+def _of_lost_screens(crawl: Crawl, screens: list[Screen]) -> Iterator[TrackedDefect]:
+    """Open defects of screens that a like crawl met and this one did not. A page that fails has not gone."""
+    tried = crawl.steps.filter(outcome__in=(Outcome.ERROR, Outcome.DENIED, Outcome.FAILED))
+    failed = tried.exclude(detail__in=("HTTP 404", "HTTP 410")).values_list("url", flat=True)
+    if any(screen.blank for screen in screens) or any(url.startswith("chrome-error:") for url in failed):
+        return
+    failing = set(map(template, failed))
+    rows = TrackedDefect.objects.filter(project=crawl.run.project_id, target__key=_target_key(crawl), fixed_at=None)
+    for row in rows.exclude(subject__in=[WHOLE_APP, *(screen.key for screen in screens)]):
+        met = Screen.objects.filter(key=row.subject, crawl__run__occurrences__defect=row).defer("marks", "lines")
+        last = met.order_by("crawl__run__created_at").last()
+        if last and reach_alike(crawl, last.crawl) and not _may_hide(failing, last):
+            yield row
+
+
+def _may_hide(failing: set[str], screen: Screen) -> bool:
+    """Whether the screen, or one on the way to it, is at one of these addresses."""
+    others = screen.crawl.screens.values_list("url", "route")
+    return any(template(url) in failing and screen.route[: len(route)] == route for url, route in others)
 
 
 def _target_key(crawl: Crawl) -> str:

@@ -8,11 +8,15 @@ from crawls import exports, failures, history, presentation, tasks
 from crawls import game_presentation as games
 from crawls.explore.ports import StopReason
 from crawls.models import Finding, Screen
+from visionqa.defects import changes
+from visionqa.defects.models import Kind as Turn
 from visionqa.engine.findings import Status, worst
+from visionqa.reports.digest import label
 from visionqa.runs.kinds import Kind
 from visionqa.runs.models import Run, State
 from visionqa.runs.thumbnails import Thumbnail
 
+MOST_NEWS = 10
 STEP_FIELDS = (
     "number",
     "screen",
@@ -42,6 +46,8 @@ def result(run: Run) -> dict[str, Any]:
         "withheld": list(crawl.withheld.values("screen", "target", "reason", "detail")),
         "defects": [_defect_result(finding) for finding in crawl.findings.select_related("screen")],
         "unreached": crawl.unreached,
+        "sampled": crawl.samples,
+        "scheduled": crawl.is_scheduled,
         "notes": crawl.remarks,
         **({"game": crawl.game or {"verdict": None}} if crawl.kind == "game" else {}),
     }
@@ -55,6 +61,10 @@ def conclude(run: Run) -> str:
     if not crawl.stop_reason:
         crawl.stop_reason = StopReason.CANCELLED if run.state == State.CANCELLED else StopReason.ERROR
         crawl.save(update_fields=["stop_reason"])
+    if crawl.is_locked_out:
+        return Status.ERROR
+    if crawl.samples:
+        run.remark = "like pages sampled"
     coverage = Status.PASS if crawl.stop_reason == StopReason.EXPLORED else Status.NEEDS_REVIEW
     if crawl.game:
         coverage = games.STATUSES[crawl.game["verdict"]]
@@ -62,8 +72,22 @@ def conclude(run: Run) -> str:
     return worst([Status.ERROR if run.error else coverage, *(each.status for each in defects if not each.dismissed)])
 
 
+def news(run: Run) -> list[str] | None:
+    """What the history has to tell, and whether the app could be checked."""
+    crawl = run.crawl
+    if not crawl.is_scheduled:
+        return None
+    told = (Turn.NEW, Turn.REGRESSED, Turn.FIXED)
+    lines = [f"{change.kind.capitalize()}: {change.defect}" for change in changes.of(run) if change.kind in told]
+    earlier = Run.objects.filter(project=run.project_id, crawl__kind=crawl.kind, crawl__target=crawl.target)
+    last = earlier.filter(state__in=(State.FINISHED, State.FAILED), is_draft=False, created_at__lt=run.created_at)
+    before = last.order_by("created_at").values_list("status", flat=True).last()
+    turn = [f"{label(before)} → {label(run.status)}"] if before and before != run.status else []
+    return turn + lines[:MOST_NEWS]
+
+
 def _defect_result(finding: Finding) -> dict[str, Any]:
-    shown = {"type", "severity", "source", "selector", "description", "suggested_fix", "dismissed"}
+    shown = {"type", "severity", "source", "selector", "description", "suggested_fix", "dismissed", "viewport", "state"}
     defect = finding.defect.model_dump(mode="json", include=shown)
     return {"screen": finding.screen.number, **defect, "steps": finding.steps_to_reproduce}
 
@@ -85,5 +109,6 @@ KIND = Kind(
     sections=exports.sections,
     failures=failures.messages,
     thumbnails=thumbnails,
+    news=news,
     addresses=lambda run: [run.crawl.target],
 )

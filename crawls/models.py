@@ -4,9 +4,11 @@ from django.db import models
 
 from visionqa.engine.controls.actions import Hazard
 from visionqa.engine.findings import Defect
+from visionqa.projects.models import Project
 from visionqa.projects.sealed import Sealed, SealedField
 from visionqa.runs.models import Run
 
+UNKNOWN_VISITOR = "unknown"  # 0.1.0 did not note whether a crawl had credentials
 HAZARDS: dict[str, str] = {
     Hazard.SIGN_OUT: "It would sign out",
     Hazard.DESTRUCTIVE: "It may destroy data",
@@ -24,6 +26,11 @@ class Crawl(models.Model):
     kind = models.CharField(max_length=10)
     target = models.CharField(max_length=2000)
     previous = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")  # of the same app
+    secrets = SealedField(default=Sealed, blank=True)  # kept so that it can be run again, until they are forgotten
+    visitor = models.CharField(max_length=16, default=UNKNOWN_VISITOR, blank=True)  # see `CrawlSpec.visitor`
+    is_scheduled = models.BooleanField(default=False)
+    is_locked_out = models.BooleanField(default=False)  # it reached nothing but the sign-in
+    samples = models.JSONField(default=list)  # each a `ports.Sample`
     stop_reason = models.CharField(max_length=20, blank=True)
     error = models.TextField(blank=True)  # why the app could not be checked, or not all of it
     remarks = models.JSONField(default=list)
@@ -32,6 +39,29 @@ class Crawl(models.Model):
 
     def __str__(self) -> str:
         return f"Crawl of {self.target}"
+
+    @property
+    def lacks_credentials(self) -> bool:
+        """It had some, or may have had, and they are not here."""
+        return bool(self.visitor) and not self.secrets
+
+
+class Watch(models.Model):
+    """An app that is crawled on a schedule. It has its own copy of a crawl's settings, since runs can be deleted."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="watched_apps")
+    kind = models.CharField(max_length=10)
+    target = models.CharField(max_length=2000)
+    spec = models.JSONField()
+    secrets = SealedField(default=Sealed, blank=True)
+    every = models.CharField(max_length=10)
+    next_crawl_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        ordering = ["next_crawl_at"]
+
+    def __str__(self) -> str:
+        return self.target
 
 
 class Screen(models.Model):
@@ -43,6 +73,8 @@ class Screen(models.Model):
     visits = models.PositiveIntegerField(default=1)
     dialog = models.BooleanField(default=False)
     secure = models.BooleanField(default=False)
+    blank = models.BooleanField(default=False)
+    swept = models.BooleanField(default=False)  # it was measured from phone to desktop width
     route = models.JSONField(default=list)  # the shortest known steps to it
     image = models.CharField(max_length=80, blank=True)
     thumbnail = models.CharField(max_length=80, blank=True)

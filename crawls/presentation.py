@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from crawls import game_presentation as games
-from crawls.explore.ports import StopReason
+from crawls import history, services
+from crawls.explore.ports import Sample, StopReason
 from crawls.models import Crawl, Finding, Screen, Step
 from crawls.pictures import THUMBNAIL_SIZE
-from visionqa.runs.models import Run
+from visionqa.runs.models import Run, State
 
 STYLESHEET = "crawls/crawls.css"
 LIVE_STEPS = 12
@@ -41,21 +42,17 @@ class Node:
 
 @dataclass
 class Comparison:
+    """Of screens. What became of defects is the history's to say."""
+
     previous: Crawl
     new_screens: list[Screen]
     gone_screens: list[Screen]
-    new_findings: list[Finding]
-    gone_findings: list[Finding]
-
-    @property
-    def differs(self) -> bool:
-        return bool(self.new_screens or self.gone_screens or self.new_findings or self.gone_findings)
 
 
 def context(run: Run) -> dict[str, Any]:
     crawl = run.crawl
     screens, findings, steps = _screens(crawl), _findings(crawl), list(crawl.steps.all())
-    comparison = None if run.is_open else compare(crawl, screens, findings)
+    comparison = compare(crawl, screens) if run.state == State.FINISHED else None
     by_number = {screen.number: screen for screen in screens}
     latest = next((step.landed for step in reversed(steps) if step.landed), 1)
     return {
@@ -63,6 +60,8 @@ def context(run: Run) -> dict[str, Any]:
         "actions_template": "crawls/run_actions.html",
         "crawl": crawl,
         "ending": ENDINGS.get(crawl.stop_reason, ""),
+        "sampling": sampling(crawl),
+        "watch": services.watch_of(crawl).first(),
         "screens": screens,
         "current": by_number.get(latest),
         "findings": sorted(findings, key=lambda finding: finding.defect.status.rank),
@@ -113,19 +112,21 @@ def lanes(screens: list[Screen], steps: list[Step], findings: list[Finding], new
     return rows
 
 
-def compare(crawl: Crawl, screens: list[Screen], findings: list[Finding]) -> Comparison | None:
-    if crawl.previous is None or not screens:
+def compare(crawl: Crawl, screens: list[Screen]) -> Comparison | None:
+    """Only two whole crawls with the same reach can tell that a screen has come or gone."""
+    previous = crawl.previous
+    if not (
+        previous and history.is_whole(crawl) and history.is_whole(previous) and history.reach_alike(crawl, previous)
+    ):
         return None
-    old_screens, old_findings = _screens(crawl.previous), _findings(crawl.previous)
+    old_screens = _screens(previous)
     keys, old_keys = ({screen.key for screen in each} for each in (screens, old_screens))
-    causes, old_causes = ({finding.defect.identity for finding in each} for each in (findings, old_findings))
-    return Comparison(
-        crawl.previous,
-        [screen for screen in screens if screen.key not in old_keys],
-        [screen for screen in old_screens if screen.key not in keys],
-        [finding for finding in findings if finding.defect.identity not in old_causes],
-        [each for each in old_findings if each.defect.identity not in causes and each.screen.key in keys],
-    )
+    new, gone = [s for s in screens if s.key not in old_keys], [s for s in old_screens if s.key not in keys]
+    return Comparison(previous, new, gone) if new or gone else None
+
+
+def sampling(crawl: Crawl) -> list[str]:
+    return [str(Sample(**sample)) for sample in crawl.samples]
 
 
 def _retraces(step: Step) -> bool:

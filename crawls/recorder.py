@@ -63,7 +63,8 @@ class RowRecorder:
         with self._saving():
             crawl.stop_reason, crawl.error, crawl.game = ending.stop_reason, ending.error, ending.game
             crawl.unreached = list(map(asdict, ending.unreached))
-            crawl.save(update_fields=["stop_reason", "error", "game", "unreached"])
+            crawl.samples, crawl.is_locked_out = list(map(asdict, ending.samples)), ending.is_locked_out
+            crawl.save(update_fields=["stop_reason", "error", "game", "unreached", "samples", "is_locked_out"])
             for number, route in ending.routes.items():
                 crawl.screens.filter(number=number).update(route=route)
 

@@ -1,5 +1,6 @@
 """What a user asks of a crawl. The page, the command and the API all build one of these."""
 
+import hashlib
 import re
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import unquote, urlsplit
@@ -26,6 +27,23 @@ Patterns = Annotated[list[Annotated[Line, Field(min_length=1)]], Field(max_lengt
 
 SECRET_FIELDS = {"username", "password", "access"}
 GAME_STEPS, MOST_GAME_STEPS = 20, 100
+CAUSES = {
+    "missing": "must not be empty",
+    "string_too_short": "must not be empty",
+    "string_too_long": "must have at most {max_length:,} characters",
+    "string_pattern_mismatch": "must be one line of plain text",
+    "too_long": "must have at most {max_length} entries",
+    "int_parsing": "must be a whole number",
+    "int_parsing_size": "is too large",
+    "int_from_float": "must be a whole number",
+    "float_parsing": "must be a number, such as 0.5",
+    "bool_parsing": "must be yes or no",
+    "greater_than": "must be more than {gt:,g}",
+    "greater_than_equal": "must be at least {ge:,g}",
+    "less_than_equal": "must be at most {le:,g}",
+    "extra_forbidden": "is not a setting",
+}
+FORMATS = {"locale": "a language tag, such as en-US or de", "image.background": "a colour, such as #ffffff"}
 
 
 class CrawlSpec(BrowserOptions, AndroidOptions):
@@ -108,13 +126,23 @@ class CrawlSpec(BrowserOptions, AndroidOptions):
     def secret(self) -> dict[str, Any]:
         return self.model_dump(mode="json", include=SECRET_FIELDS, exclude_defaults=True)
 
+    @property
+    def visitor(self) -> str:
+        """The same for crawls with one account and the same sorts of credentials. Empty with none."""
+        sorts = sorted(self.secret().get("access", {}))
+        return hashlib.sha256(repr((self.username, sorts)).encode()).hexdigest()[:16] if self.secret() else ""
+
 
 def problems(error: ValidationError) -> list[tuple[str, str]]:
     """Each field that is wrong, with the cause."""
     found = []
     for detail in error.errors():
         field, cause = ".".join(map(str, detail["loc"])), detail["msg"].removeprefix("Value error, ")
+        if detail["type"] == "string_pattern_mismatch" and field in FORMATS:
+            cause = f"must be {FORMATS[field]}"
+        elif detail["type"] in CAUSES:
+            cause = CAUSES[detail["type"]].format(**detail.get("ctx", {}))
         if not field:
             field, _, cause = cause.partition(": ")
-        found.append((field, cause))
+        found.append((field, cause.replace("Input should", "must")))
     return found

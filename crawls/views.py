@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from crawls import presentation, services
+from crawls import presentation, services, watching
 from crawls.forms import CrawlForm
-from crawls.models import Crawl
+from crawls.models import Crawl, Watch
 from visionqa.engine.ocr import OcrUnavailable
 from visionqa.projects import access
 from visionqa.projects.models import Role
@@ -23,6 +23,7 @@ def crawl_list(request: HttpRequest) -> HttpResponse:
     runs = access.listed(request.user, Run.objects.filter(kind="crawls").defer("spec"))
     context = {
         "page": Paginator(runs, PAGE_SIZE).get_page(request.GET.get("page")),
+        "watches": access.listed(request.user, Watch.objects.all()),
         "can_edit": access.can(request.user, Role.EDITOR),
     }
     return render(request, "crawls/list.html", context)
@@ -30,14 +31,49 @@ def crawl_list(request: HttpRequest) -> HttpResponse:
 
 def create(request: HttpRequest, run_id: UUID | None = None) -> HttpResponse:
     """With a run, the form starts from that crawl's options."""
-    earlier = _crawl(request, run_id, Role.EDITOR).run if run_id else None
-    project = earlier.project if earlier else access.default_project(request.user)
+    earlier = _crawl(request, run_id, Role.EDITOR) if run_id else None
+    project = earlier.run.project if earlier else access.default_project(request.user)
     data = request.POST if request.method == "POST" else None
-    form = CrawlForm(access.projects(request.user, Role.EDITOR), data, earlier.spec if earlier else None)
+    projects = access.projects(request.user, Role.EDITOR)
+    if earlier and earlier.secrets:  # they stay in their project
+        projects = projects.filter(pk=project.pk)
+    form = CrawlForm(projects, data, earlier)
     form.initial["project"] = project
     if not form.is_valid():
         return render(request, "crawls/form.html", {"form": form})
     return redirect(services.start(form.cleaned_data["project"] or project, form.spec, user=cast(User, request.user)))
+
+
+@require_POST
+def repeat(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    try:
+        return redirect(services.again(_crawl(request, run_id, Role.EDITOR), cast(User, request.user)))
+    except services.NoCredentials:
+        return redirect("crawls:again", run_id)  # which says why
+
+
+@require_POST
+def watch(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    crawl = _crawl(request, run_id, Role.EDITOR)
+    try:
+        watching.set_schedule(crawl, "" if "stop" in request.POST else request.POST.get("every", ""))
+    except (watching.BadSchedule, services.NoCredentials) as error:
+        messages.error(request, str(error))
+    return redirect(crawl.run)
+
+
+@require_POST
+def stop_watching(request: HttpRequest, watch_id: int) -> HttpResponse:
+    access.get(request.user, Watch.objects.all(), Role.EDITOR, pk=watch_id).delete()
+    return redirect("crawls:list")
+
+
+@require_POST
+def forget(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    crawl = _crawl(request, run_id, Role.EDITOR)
+    services.forget_credentials(crawl)
+    messages.success(request, "The credentials of this app's crawls were removed.")
+    return redirect(crawl.run)
 
 
 def screen(request: HttpRequest, run_id: UUID, number: int) -> HttpResponse:

@@ -36,7 +36,10 @@ class _App(Celery):  # type: ignore[misc]
         return _Loader(app=self)
 
 
-app = _App("visionqa", include=["visionqa.runs.tasks", "experiments.running.watching", "visionqa.data.tasks"])
+app = _App(
+    "visionqa",
+    include=["visionqa.runs.tasks", "experiments.running.watching", "crawls.watching", "visionqa.data.tasks"],
+)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 # Every worker hears of each job, since only it knows whether it has a free slot.
 jobs = Broadcast("jobs")

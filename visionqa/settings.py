@@ -203,6 +203,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     "watch": {"task": "experiments.running.watching.start_due", "schedule": 5},
+    "watch-crawls": {"task": "crawls.watching.start_due", "schedule": 5},
     "prune": {
         "task": "visionqa.data.tasks.prune",
         "schedule": timedelta(days=1),

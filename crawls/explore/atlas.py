@@ -62,6 +62,7 @@ class Screen:
     detours: int = 0  # steps spent on getting here since something was last tried here
     uninvited: bool = False  # a dialog that came by itself
     signs_in: bool = False
+    is_doorstep: bool = False  # by its name, it is a sign-in or one of the pages that go with it
     doubt: str = ""  # why the rules want the model to look at it
     doubted: set[str] = field(default_factory=set)
     consultations: int = 0
@@ -95,6 +96,8 @@ class Atlas:
         "_landings",
         "_switches",
         "_labels",
+        "linked",
+        "answers",
     )
 
     def __init__(self) -> None:
@@ -102,6 +105,8 @@ class Atlas:
         self.entry: Screen | None = None  # where a restart leads
         self.families = Families()
         self.links: dict[Key, Control] = {}
+        self.linked: dict[str, tuple[Screen, str]] = {}  # every link that may be followed, with its screen and label
+        self.answers: dict[str, int] = {}  # the status of each that was only requested
         self._navigation: dict[Key, Control] = {}
         self._visited: set[str] = set()
         self._templates: set[str] = set()  # of the addresses visited
@@ -152,12 +157,32 @@ class Atlas:
         if control is None:
             control = Control(key, Use.FOLLOW, label, screen, url, self.families.kind_of_page(href))
             control.switch = generic(label) if in_menu and path_of(href) == path_of(url) else ""
+            if not control.switch:
+                self.linked.setdefault(control.href, (screen, label))
             if not self._exhausted(control):
                 self.links[key] = control
         return control
 
     def wanted(self, control: Control) -> bool:
         return not control.done and control.href not in self._visited and not self._exhausted(control)
+
+    def was_opened(self, href: str) -> bool:
+        link = self.links.get(link_key(href))
+        return href in self._visited or bool(link and link.tries)
+
+    def passed_over(self) -> dict[str, list[str]]:
+        """By kind of page, the links that were left because like ones had been followed."""
+        found = defaultdict(list)
+        for href in self.linked:
+            link = self.links.get(link_key(href))
+            if not self.was_opened(href) and (link is None or self._exhausted(link)):
+                found[self.families.kind_of_page(href)].append(href)
+        return found
+
+    def landings(self, href: str) -> list[Hashable]:
+        """The numbers of the screens, or else the outcomes, that links like this one led to."""
+        link = self.links.get(link_key(href))
+        return list(self._landings.get(link.kind if link else self.families.kind_of_page(href), ()))
 
     def untried(self, screen: Screen) -> list[Control]:
         return [control for control in screen.controls.values() if self.wanted(control)]

@@ -51,7 +51,7 @@ class Casebook:
         title = (seen.heading or "Dialog") if seen.modal else seen.title or seen.heading
         record = ScreenRecord(screen.number, screen.key, seen.url, title, seen.width, seen.height, screenshot)
         record.marks, record.route = boxes[:MOST_MARKS], route
-        record.dialog, record.secure = screen.modal, seen.secure
+        record.dialog, record.secure, record.blank = screen.modal, seen.secure, seen.blank
         self.write(record)
 
     def is_new(self, screen: Screen, defect: Defect) -> bool:

@@ -5,13 +5,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from crawls.explore import sampling
 from crawls.explore.atlas import Atlas, Control, Screen
 from crawls.explore.casebook import Casebook
 from crawls.explore.effects import Effect, Outcome
 from crawls.explore.faults import fault
 from crawls.explore.memory import Memory
 from crawls.explore.moves import Move, Position
-from crawls.explore.ports import Change, CrawlError, Driver, Ending, Recorder, StepRecord, StopReason, Unreached
+from crawls.explore.ports import (
+    Browser,
+    Change,
+    CrawlError,
+    Driver,
+    Ending,
+    Recorder,
+    StepRecord,
+    StopReason,
+    Unreached,
+)
 from crawls.explore.rules import Rules
 from crawls.explore.secrets import Secrets
 from crawls.explore.session import Session
@@ -29,6 +40,8 @@ MOST_UNREACHED = 500
 REJECTED = "A form rejected its input"
 IDLE = f"{MOST_IDLE_ACTIONS} actions in a row had no effect"
 REFUSED = "The app refused the test account, so nothing behind its sign-in was checked. Check the name and password."
+NO_ACCOUNT = "The crawl reached nothing but the sign-in. Give it a test account or a saved browser state that is valid."
+NOT_LET_IN = "The crawl reached nothing but the sign-in, and could not get past it with the test account."
 NOT_SIGNED_IN = "its form could not be reached again after an interruption"
 MAY_BE_SENT = "the crawl was interrupted as it sent this form, and did not send it again"
 
@@ -83,6 +96,9 @@ class Explorer:
             self._start()
             while self._advance():
                 pass
+            if isinstance(self.driver, Browser) and self.driver.addressable and not self.session.fragile:
+                sampling.request_the_rest(self.atlas, self.driver, self.casebook, self._pause)
+                self.checkpoint()
             if self.session.seeks_door and self.session.door:
                 self.casebook.gaps.append(Unreached(self.session.door.number, "Signing in", NOT_SIGNED_IN))
             is_stuck = self._rules.stranded() or self.session.refused or self.casebook.gaps
@@ -102,8 +118,19 @@ class Explorer:
         untried = self._rules.unreached() if finished else self._rules.untried()
         left = [*self.casebook.gaps, *untried, *self.casebook.outside.values()]
         routes = {screen.number: self._survey.opening + steps for screen, steps in self.atlas.routes().items()}
-        error = error or (REFUSED if self.session.refused else "")
-        return self.brief.secrets.redact(Ending(reason, error, left[:MOST_UNREACHED], routes))
+        ending = Ending(reason, error, left[:MOST_UNREACHED], routes, samples=sampling.samples(self.atlas))
+        if reason not in (StopReason.CANCELLED, StopReason.ERROR):
+            self._judge_access(ending)
+        return self.brief.secrets.redact(ending)
+
+    def _judge_access(self, ending: Ending) -> None:
+        ending.is_locked_out = self.session.is_locked_out(self.atlas.screens)
+        if self.session.refused:
+            ending.error = REFUSED
+        elif ending.is_locked_out:
+            ending.error = NOT_LET_IN if self.brief.safety.has_credentials else NO_ACCOUNT
+        if ending.is_locked_out and ending.stop_reason is StopReason.EXPLORED:
+            ending.stop_reason = StopReason.STUCK
 
     def take(self, move: Move) -> Outcome:
         """Make one move, which has passed the safety rules, and record it."""
@@ -164,7 +191,10 @@ class Explorer:
         seen = self.driver.observe()
         if seen.away:
             cause = effect.detail or f"it led to {seen.url}, which is out of scope"
-            raise CrawlError(f"The app could not be opened: {cause.rstrip('.')}.")
+            advice = (
+                " Check the address, and that the app is running." if "ERR_CONN" in cause or "ERR_NAME" in cause else ""
+            )
+            raise CrawlError(f"The app could not be opened: {cause.rstrip('.')}.{advice}")
         self.at = self._survey.begin(seen)
         if resumes:
             self.session.resume(self.at, kept=self.driver.keeps_session)
@@ -187,10 +217,15 @@ class Explorer:
             self.take(move)
         return move is not None
 
-    def _check_limits(self) -> None:
+    def _pause(self) -> None:
+        """Between pieces of work that are not steps."""
+        self.checkpoint()
+        self._check_limits(is_step=False)
+
+    def _check_limits(self, *, is_step: bool = True) -> None:
         if self._recorder.cancelled():
             raise Cancelled
-        if self.steps >= self.brief.max_steps:
+        if is_step and self.steps >= self.brief.max_steps:
             raise _Stop(StopReason.MAX_STEPS)
         if time.monotonic() - self._began >= self.brief.max_seconds:
             raise _Stop(StopReason.MAX_SECONDS)
@@ -249,7 +284,7 @@ class Explorer:
         origin = origin or self.at.screen or self.atlas.screens[0]
         screen, steps = (self.at.screen, []) if arrived and self.at.screen else (origin, steps)
         faults = list(effect.faults)
-        if self.at.screen and self.at.seen.blank and not effect.held:
+        if self.at.screen and self.at.seen.blank and not (effect.held or effect.lacks_script):
             faults.append(fault(f"blank {self.at.screen.key}", f"The screen at {self.at.seen.url} is blank."))
         if faults := [defect for defect in faults if self.casebook.is_new(screen, defect)]:
             screenshot = self.driver.screenshot()

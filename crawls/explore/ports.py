@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from crawls.explore.effects import Effect, Outcome
 from visionqa.engine.controls.actions import Action, Hazard
@@ -43,6 +43,19 @@ class Driver(Protocol):
     def close(self) -> None: ...
 
 
+class Answer(NamedTuple):
+    status: int  # 0 if none came, or the request led where the crawl may not go
+    url: str  # after any redirects
+
+
+@runtime_checkable
+class Browser(Protocol):
+    """What a driver of web pages can do besides."""
+
+    def request(self, urls: list[str]) -> list[Answer]:
+        """Asks for addresses of one origin without showing them. It leaves the current screen."""
+
+
 class StopReason(StrEnum):
     EXPLORED = "explored"
     MAX_STEPS = "max_steps"
@@ -76,6 +89,7 @@ class ScreenRecord:
     dialog: bool = False
     secure: bool = False
     route: list[str] = field(default_factory=list)  # the steps that lead to it
+    blank: bool = False
 
 
 @dataclass
@@ -144,12 +158,33 @@ class Unreached:
 
 
 @dataclass
+class Sample:
+    """Like pages, of which only some were opened."""
+
+    pattern: str
+    found: int
+    opened: int
+    requested: int  # of the rest, those that were asked for and answered
+    failed: int  # of those, the dead links and server errors
+
+    def __str__(self) -> str:
+        parts = [f"{self.opened:,} opened and checked"]
+        if self.requested:
+            parts.append(f"{self.requested:,} only requested, of which {self.failed or 'none'} failed")
+        if unchecked := self.found - self.opened - self.requested:
+            parts.append(f"{unchecked:,} not checked at all")
+        return f"{self.found:,} pages like {self.pattern}: {'; '.join(parts)}."
+
+
+@dataclass
 class Ending:
     stop_reason: StopReason
     error: str = ""  # why the app could not be checked, or not all of it
     unreached: list[Unreached] = field(default_factory=list)
     routes: dict[int, list[str]] = field(default_factory=dict)  # the shortest known steps to each screen
     game: dict[str, Any] | None = None  # the verdict on a game, and its figures
+    samples: list[Sample] = field(default_factory=list)
+    is_locked_out: bool = False  # nothing but the sign-in was reached
 
 
 @dataclass

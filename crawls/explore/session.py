@@ -7,9 +7,20 @@ from visionqa.engine.controls import words
 from visionqa.engine.controls.actions import Verb
 from visionqa.engine.controls.addresses import path_of
 from visionqa.engine.controls.forms import Form
+from visionqa.engine.controls.tree import Observation
 
 MOST_REFUSALS = 2  # one by the rules and one by the model: more could lock the account
+FEW_PAGES = 4
 NO_WAY_BACK = "The crawl was interrupted after it had signed up, and has no test account to sign in with again."
+DOORSTEP = words.Phrases(
+    """password, forgot, forgotten, recover, recovery, privacy, terms, legal, imprint, cookie, cookies, passwort,
+    datenschutz, impressum, mot de passe, confidentialité, contraseña, privacidad"""
+)
+
+
+def is_doorstep(seen: Observation) -> bool:
+    name = seen.heading or seen.title
+    return words.SIGN_IN.within(name) or words.SIGN_UP.within(name) or DOORSTEP.within(name)
 
 
 class Session:
@@ -42,6 +53,18 @@ class Session:
     def fragile(self) -> bool:
         """The app keeps its session in memory, so loading any address ends it."""
         return self._losses_on_opening >= 2 and not self._survives_opening
+
+    def is_locked_out(self, screens: list[Screen]) -> bool:
+        """Nothing was reached but the sign-in and the pages that go with it."""
+        pages = [screen for screen in screens if not screen.modal]
+        if self.signed_in or self.signed_up or not pages:
+            return False
+        doors = [page for page in pages if page.signs_in or words.SIGN_IN.starts(page.looks[0].heading)]
+        # The few pages that a sign-in links to, whatever their names, are not the app that sent the crawl there.
+        was_sent = (
+            len(pages) <= FEW_PAGES and pages[0] in doors and words.SIGN_IN.within(path_of(pages[0].looks[0].url))
+        )
+        return bool(doors) and (was_sent or all(page.signs_in or page.is_doorstep for page in pages))
 
     def resume(self, at: Position, *, kept: bool) -> None:
         """`at` is where the app opened after an interruption. `kept` says whether its session may have lasted."""

@@ -5,6 +5,7 @@ from crawls.explore.casebook import Casebook
 from crawls.explore.controls import Offer, link_offer, offers
 from crawls.explore.moves import Move, Position
 from crawls.explore.ports import Driver, Unreached
+from crawls.explore.session import is_doorstep
 from visionqa.engine.controls.actions import Action, Verb
 from visionqa.engine.controls.addresses import without_anchor
 from visionqa.engine.controls.safety import Safety
@@ -61,6 +62,7 @@ class Survey:
                 verb in (Verb.OPEN, Verb.RESTART) or (loaded and self._driver.addressable)
             )
             screen.signs_in = at.sign_in is not None
+            screen.is_doorstep = is_doorstep(seen)
             route = self.opening + self._atlas.routes().get(screen, steps)
             self._casebook.screen(screen, seen, self._driver.screenshot(), route)
         if seen.opaque:

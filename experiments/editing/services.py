@@ -12,8 +12,9 @@ from experiments.editing import credentials, sealing
 from experiments.editing.credentials import Tell
 from experiments.models import Experiment, ExperimentRun, Variation, VariationRun
 from experiments.running import tasks
-from experiments.spec import ExperimentSpec, Problem, SpecError, limits, parse_values, schedule
+from experiments.spec import ExperimentSpec, Problem, SpecError, limits, parse_values
 from experiments.spec.secrets import taken_out
+from visionqa import schedule
 from visionqa.engine.trial import Code
 from visionqa.projects.models import Project
 from visionqa.runs import deleting, lifecycle

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from experiments.editing import services
 from experiments.models import Experiment
-from experiments.spec import schedule
+from visionqa import schedule
 from visionqa.runs.models import OPEN
 
 logger = logging.getLogger(__name__)

@@ -20,7 +20,6 @@ from pydantic import (
 from experiments.spec import limits
 from experiments.spec.forcing import TOKEN, Cookies, OtherUrl
 from experiments.spec.pasted import unwrap
-from experiments.spec.schedule import Schedule
 from experiments.spec.secrets import NAME, refuse_in_host
 from visionqa.engine.browser.options import Access
 from visionqa.engine.browser.values import read_url, read_viewport
@@ -28,6 +27,7 @@ from visionqa.engine.characters import UNSTORABLE
 from visionqa.engine.steps import Step, checkpoint_names
 from visionqa.engine.trial import Claim, Code, Site, Treatment
 from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
+from visionqa.schedule import Schedule
 
 _LOCALE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE)
 

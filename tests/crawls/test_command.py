@@ -56,7 +56,7 @@ def test_the_command_signs_in_reports_defects_and_stores_no_password(install, si
     ("arguments", "message"),
     [
         (["ftp://shop.test"], "TARGET: must be an http or https address"),
-        (["shop.test", "--max-steps", "0"], "--max-steps: Input should be greater than or equal to 1"),
+        (["shop.test", "--max-steps", "0"], "--max-steps: must be at least 1"),
         (["shop.test", "--username", "ada"], "--password-env: a test account needs one"),
         (["shop.test", "--password-env", "NOT_SET"], "--password-env: give the name of an environment variable"),
         (["shop.test", "--allow-signup"], "--signup-email: signing up needs a test email"),

@@ -68,9 +68,9 @@ def test_the_next_crawl_shows_what_is_new_and_gone(signed_in, crawl, site):
     changes = signed_in.get(run.get_absolute_url()).context["comparison"]
 
     assert [*map(str, changes.new_screens + changes.gone_screens)] == ["New offers", "Old offers"]
-    assert [str(finding).split()[2] for finding in changes.new_findings + changes.gone_findings] == [
-        "/missing",
-        "/lost",
+    assert [(change.kind, str(change.defect).split()[2]) for change in run.changes.order_by("kind")] == [
+        ("fixed", "/lost"),
+        ("new", "/missing"),
     ]
 
 

@@ -37,7 +37,10 @@ def test_hundreds_of_products_are_one_screen_and_a_dialog_is_another(site):
     log = crawl(site.add("/", page("Shop", menu + "".join(f"<li><a href=/products/{n}>{n}</a>" for n in names))))
 
     assert log.titles == ["Help", "Product", "Shop", "Sizes"]
-    assert len({request.path for request in requested(site, "/products/")}) == 3
+    assert len({step.url for step in log.steps if "/products/" in step.url}) == 3
+    assert [*map(str, log.ending.samples)] == [
+        "300 pages like /products/*: 3 opened and checked; 297 only requested, of which none failed."
+    ]
     assert (log.stop_reason, log.defects) == ("explored", [])
     assert log.ending.routes[4] == [f"Open {site.origin}/", "Click “aa-shirt”", "Click “Size guide”"]
 
@@ -55,7 +58,7 @@ def test_technical_errors_are_found_once_with_a_screenshot_and_steps(site):
         "Dead link: /gone answered HTTP 404.",
         "Server error: GET /crash answered HTTP 500.",
         f"The screen at {site.origin}/blank is blank.",
-        "Uncaught ReferenceError: missing is not defined",
+        "Uncaught ReferenceError: missing is not defined (at /tools:1)",
     ]
     assert all(finding.defect.type == "technical-error" and finding.screenshot for finding in log.findings)
     assert log.findings[-1].steps == ["Click “Calculate”"]
@@ -248,7 +251,7 @@ def test_writes_are_held_back_however_they_are_sent(site):
 
     assert writes(site) + requested(site, "/c") == []
     assert log.withheld == {"New tab": "writes", "Beacon": "writes", "Bin": "destructive", "Save": "writes"}
-    assert log.defects == ["Uncaught ReferenceError: missing is not defined"]
+    assert log.defects == ["Uncaught ReferenceError: missing is not defined (at /:5)"]
 
 
 def test_a_sign_in_may_ask_for_the_name_first(site):

@@ -43,17 +43,21 @@ def check(experiment, *iterations, **more):
     return finish(services.start_run(experiment), *iterations, **more)
 
 
-def crawl(project, screens, stop="explored", cancelled=False, asked=(), **options):
+def crawl(project, screens, stop="explored", cancelled=False, asked=(), failing=None, **options):
     """`screens` maps each screen's key to its defects, in the order in which they are met."""
     run = crawl_services.start(project, CrawlSpec(target="https://shop.example", **options))
     image = files.save_image(run, PNG)
     for number, (key, defects) in enumerate(screens.items(), 1):
         screen = run.crawl.screens.create(number=number, key=key, title=key, width=1280, height=800, route=["Open"])
+        screen.url = f"https://shop.example/{key}"
+        screen.save()
         for each in defects:
             data = each.model_dump(mode="json")
             run.crawl.findings.create(screen=screen, data=data, image=image, crop=image, window=[0, 0, 64, 64])
         if key in asked:
             run.crawl.consultations.create(screen=number, step=1, confidence=90)
+    for number, (url, detail) in enumerate((failing or {}).items(), 1):
+        run.crawl.steps.create(number=number, confidence=90, outcome="error", url=url, detail=detail)
     run.crawl.stop_reason = stop
     run.crawl.save()
     return close(run, cancelled)

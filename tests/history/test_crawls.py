@@ -12,7 +12,7 @@ DEAD_LINK = fault("HTTP 404 /old", "Dead link: /old answered HTTP 404.")
 
 def test_a_screen_must_be_seen_again_to_be_fixed(project):
     crawl(project, {"home": [], "cart": [defect()]})
-    crawl(project, {"home": []})
+    crawl(project, {"home": []}, exclude=["/cart"])
     crawl(project, {"home": [], "cart": []}, stop="max_steps")
     crawl(project, {"cart": [], "home": []}, stop="cancelled", cancelled=True)
     crawl(project, {"cart": [fault("blank cart", "The screen is blank.")]})
@@ -52,3 +52,31 @@ def test_a_dismissed_defect_is_still_shown_and_sets_no_status(project, owner):
     run = crawl(project, {"home": [DEAD_LINK, defect()]})
     assert run.status == "PASS"
     assert [each["dismissed"] for each in kinds.result(run)["defects"]] == [True, True]
+
+
+@pytest.mark.parametrize("lesser", [{"stop": "max_steps"}, {"stop": "cancelled", "cancelled": True}])
+def test_a_crawl_that_was_cut_short_calls_nothing_gone_and_the_next_calls_nothing_new(project, signed_in, lesser):
+    crawl(project, {"home": [DEAD_LINK], "cart": [defect()]})
+    short = crawl(project, {"home": []}, **lesser)
+    whole = crawl(project, {"home": [DEAD_LINK], "cart": [defect()]})
+
+    for run, kinds_of_change in ((short, []), (whole, ["still open"] * 2)):
+        shown = signed_in.get(run.get_absolute_url())
+        assert [change.kind for change in run.changes.all()] == kinds_of_change
+        assert shown.context["comparison"] is None
+    assert ">Dead link: /old answered HTTP 404.</a>" in shown.text
+
+
+def test_a_defect_is_closed_as_gone_when_a_like_crawl_no_longer_meets_its_screen(project, signed_in):
+    account = {"username": "ada", "password": "tea for two"}
+    crawl(project, {"home": [], "cart": [defect()]}, **account)
+    crawl(project, {"home": []})
+    crawl(project, {"home": []}, viewport="phone", **account)
+    crawl(project, {"home": []}, failing={"https://shop.example/cart": "HTTP 500"}, **account)
+    assert states(project) == {".buy": "open"}
+
+    run = crawl(project, {"home": []}, failing={"https://shop.example/cart": "HTTP 404"}, **account)
+
+    assert states(project) == {".buy": "fixed"}
+    assert "Screen gone" in signed_in.get(run.get_absolute_url()).text
+    assert "its screen was gone" in signed_in.get(project.defects.get().get_absolute_url()).text

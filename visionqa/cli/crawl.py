@@ -117,7 +117,7 @@ def _print_summary(run: "Run") -> None:
     game = run.crawl.game
     heading, *lines = summary(game) if game else (counts.capitalize(), presentation.ENDINGS[result["stop_reason"]])
     click.secho(f"\n{heading}", bold=True)
-    for line in [run.error] if run.error else lines:
+    for line in [run.error] if run.error else [*lines, *presentation.sampling(run.crawl)]:
         click.echo(running.printable(line))
     for defect in result["defects"]:
         click.secho(f"\n{defect['type']}", fg="red" if defect["severity"] == "critical" else "yellow", nl=False)

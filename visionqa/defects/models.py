@@ -88,6 +88,11 @@ class TrackedDefect(models.Model):
     def found(self) -> Defect:
         return Defect.model_validate(self.data)
 
+    @property
+    def is_gone(self) -> bool:
+        """It was closed because its screen no longer exists."""
+        return Check.objects.filter(run=self.fixed_in_id, subject=self.subject, is_gone=True).exists()
+
 
 class Occurrence(models.Model):
     defect = models.ForeignKey(TrackedDefect, models.CASCADE, related_name="occurrences", db_index=False)
@@ -119,6 +124,7 @@ class Check(models.Model):
     viewport = models.CharField(max_length=20)
     means = models.CharField(max_length=40)
     shadows = models.JSONField(default=list)  # each an `observations.Shadow`, in which it could not see
+    is_gone = models.BooleanField(default=False)  # the subject itself was no longer there
 
     class Meta:
         indexes = [models.Index(fields=["target", "subject", "viewport", "means", "at"])]

@@ -60,6 +60,7 @@ class Observation:
     sightings: list[Sighting] = field(default_factory=list)
     checks: set[tuple[Place, str]] = field(default_factory=set)  # each place that was checked in full, and the means
     shadows: dict[Place, list[Shadow]] = field(default_factory=dict)
+    gone: set[Place] = field(default_factory=set)  # those among the checked that no longer exist
     endings: list[Ending] = field(default_factory=list)
 
 

@@ -50,7 +50,15 @@ def record(run: Run, seen: Observation) -> None:
     at = run.created_at
     Attempt.objects.bulk_create(Attempt(target=target, run=run, at=at, ending=ending) for ending in seen.endings)
     Check.objects.bulk_create(
-        Check(target=target, run=run, at=at, means=means, shadows=seen.shadows.get(place, []), **place._asdict())
+        Check(
+            target=target,
+            run=run,
+            at=at,
+            means=means,
+            is_gone=place in seen.gone,
+            shadows=seen.shadows.get(place, []),
+            **place._asdict(),
+        )
         for place, means in seen.checks
     )
     # Where the model and a measurement name the same defect, the measurement is the one to keep.

@@ -5,15 +5,19 @@ import time
 from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from typing import Any, TypeVar
+from urllib.parse import urljoin
 
 from crawls.drivers.web import gestures, page
-from crawls.drivers.web.watch import DEAD, PROBE_HEADER, Watch
+from crawls.drivers.web.watch import PROBE_HEADER, UNSEEN, Watch
 from crawls.explore.effects import Effect, Outcome
-from crawls.explore.faults import fault
+from crawls.explore.faults import DEAD, fault
+from crawls.explore.ports import Answer
 from visionqa.engine.audit import audit_page
 from visionqa.engine.browser import engines
+from visionqa.engine.browser.network import Response
 from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.tab import Tab, open_tab
+from visionqa.engine.capture.visit import NETWORK_ERRORS
 from visionqa.engine.controls.actions import Action, Verb
 from visionqa.engine.controls.addresses import Scope, path_of, template
 from visionqa.engine.controls.tree import Observation, Role
@@ -31,6 +35,13 @@ HANG_SECONDS = 30
 NAVIGATING = (Verb.OPEN, Verb.RESTART, Verb.BACK)
 MOVED_ON = (Declined, Navigated)  # what a call meets when a navigation takes its document away
 OF_LAYOUT = (DefectType.LAYOUT_BROKEN, DefectType.NOT_CLICKABLE)
+# We answer this address ourselves, to ask from the app's origin with none of its scripts or policies in the way.
+EMPTY_PATH = "/visionqa-empty-page"
+EMPTY_PAGE = Response(status=200, headers=[{"name": "content-type", "value": "text/html"}], body="")
+
+
+def _in_words(failure: str) -> str:
+    return next((f"{words} ({failure})" for sign, words in NETWORK_ERRORS.items() if sign in failure), failure)
 
 
 def _awaits_answer(seen: Observation) -> bool:
@@ -86,6 +97,9 @@ class WebDriver:
         has_left = self._watch.documents != documents  # as a page that only redirects does
         return measured or (([], None) if has_left else None)
 
+    def request(self, urls: list[str]) -> list[Answer]:
+        return self._run(self._request(urls))
+
     def close(self) -> None:
         engines.run(self.tab.close())
 
@@ -95,6 +109,7 @@ class WebDriver:
     async def _open(self) -> None:
         self.tab = await open_tab(self._options, self._viewport, [self._url])
         self._watch, self._traffic = Watch(self.tab, self._scope, self._guard), self.tab.traffic
+        self.tab.interceptor.rules.append(lambda request: EMPTY_PAGE if request.url.endswith(EMPTY_PATH) else None)
         self._watch.hold_back()
         await self.tab.page.add_script(source({"task": "crawl"}))
         await self.tab.page.intercept_sockets()
@@ -164,7 +179,25 @@ class WebDriver:
             self._guard.touched = True  # a link's load by script is over
         if watch.documents == documents and path_of(url) != path_of(self.tab.page.url):
             await self._probe_routes()
-        return self._conclude(action, watch.collect(), failure, loaded=watch.documents != documents)
+        return self._conclude(
+            action, watch.collect(await self._sources()), failure, loaded=watch.documents != documents
+        )
+
+    async def _sources(self) -> dict[str, str]:
+        if urls := sorted(self._watch.files_that_threw()):
+            with suppress(*MOVED_ON):
+                return await page.call(self.tab.page, "sources", {"urls": urls, "headers": {PROBE_HEADER: "1"}}) or {}
+        return {}
+
+    async def _request(self, urls: list[str]) -> list[Answer]:
+        empty = urljoin(urls[0], EMPTY_PATH)
+        if self.tab.page.url != empty:
+            await self._reopen()  # a page that is left may yet send what was held back
+            await self.tab.page.open(empty, self._hang_seconds)
+        asking = {"urls": urls, "headers": {PROBE_HEADER: UNSEEN}, "seconds": self._hang_seconds}
+        answers = await page.call(self.tab.page, "answers", asking, self._hang_seconds * len(urls))
+        self._traffic.exchanges.clear()
+        return [Answer(*answer) for answer in answers]
 
     def _conclude(self, action: Action, effect: Effect, failure: str, *, loaded: bool) -> Effect:
         status, url = self._watch.status, self.tab.page.url
@@ -182,10 +215,13 @@ class WebDriver:
                 effect.detail += f". {self._options.access.why_turned_away}"
         elif (loaded and url.startswith("chrome-error:")) or (failure.startswith("net::") and "ABORTED" not in failure):
             lost = self._watch.failed_url
-            effect.outcome, effect.detail = Outcome.ERROR, self.tab.why_failed(lost, failure or self._watch.failure)
+            effect.outcome, effect.detail = (
+                Outcome.ERROR,
+                _in_words(self.tab.why_failed(lost, failure or self._watch.failure)),
+            )
             if address and self._scope.same_site(lost) and not self.tab.refusal(lost):
                 effect.faults.append(
-                    fault(f"failed {template(address)}", f"Dead link: {address} failed with {effect.detail}.")
+                    fault(f"failed {template(address)}", f"Dead link: {address} did not open: {effect.detail}.")
                 )
         elif failure:
             effect.outcome, effect.detail = Outcome.FAILED, failure

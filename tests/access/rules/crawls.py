@@ -1,4 +1,4 @@
-from crawls import services
+from crawls import services, watching
 from crawls.explore import ports
 from crawls.explore.effects import Outcome
 from crawls.explore.faults import fault
@@ -33,7 +33,8 @@ def finished_crawl(project, text):
         ports.Remark(text),
     ):
         recorder.record(record)
-    recorder.end(ports.Ending(ports.StopReason.STUCK, unreached=[ports.Unreached(2, text, text)]))
+    left, samples = [ports.Unreached(2, text, text)], [ports.Sample(text, 9, 3, 4, 1)]
+    recorder.end(ports.Ending(ports.StopReason.STUCK, unreached=left, samples=samples))
     run.jobs.update(state=State.FINISHED)
     lifecycle.close_if_done(run)
     return run
@@ -46,10 +47,15 @@ def rules(world):
         current("/crawls/"),
         current("/crawls/new/", Role.EDITOR),
         row(f"{page}/again/", Role.EDITOR),
+        *(row(f"{page}/{action}/", Role.EDITOR, "POST") for action in ("repeat", "watch", "forget")),
+        row(f"/crawls/watched/{watching.set_schedule(run.crawl, '1d').pk}/stop/", Role.EDITOR, "POST"),
         row(run.get_absolute_url()),
         row(f"{page}/screens/2/"),
         row(f"{page}/screens/1/read/", Role.EDITOR, "POST"),
         current("/api/v1/crawls"),
         current("/api/v1/crawls", Role.EDITOR, "POST", {"target": "https://shop.example"}),
         row(f"/api/v1/crawls/{run.pk}"),
+        row(f"/api/v1/crawls/{run.pk}/again", Role.EDITOR, "POST"),
+        row(f"/api/v1/crawls/{run.pk}/watch", Role.EDITOR, "PUT", {"every": "6h"}),
+        row(f"/api/v1/crawls/{run.pk}/credentials", Role.EDITOR, "DELETE"),
     ]

@@ -22,4 +22,10 @@ def state_badge(state: str) -> str:
 def history_of(run: Run) -> dict[str, Any]:
     found = changes.of(run)
     is_unentered = Unentered.objects.filter(run=run).exists()
-    return {"changes": found[:MOST_CHANGES], "counts": changes.counts(found), "is_unentered": is_unentered}
+    gone = set(run.checks.filter(is_gone=True).values_list("subject", flat=True)) if found else set()
+    return {
+        "gone": gone,
+        "changes": found[:MOST_CHANGES],
+        "counts": changes.counts(found),
+        "is_unentered": is_unentered,
+    }

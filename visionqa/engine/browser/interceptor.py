@@ -9,7 +9,7 @@ from visionqa.engine.browser.options import Access
 from visionqa.engine.browser.replay import Recording, Replay
 from visionqa.engine.browser.sites import OwnSite
 
-Rule = Callable[[Request], Stop | None]
+Rule = Callable[[Request], Stop | Response | None]
 
 INTRODUCTION = {"x-visionqa": "1"}
 HEAD_START = re.compile(
@@ -25,15 +25,16 @@ class Interceptor:
         if access.username or access.password:
             token = base64.b64encode(f"{access.username}:{access.password}".encode()).decode()
             self._headers.setdefault("authorization", f"Basic {token}")
-        self.rules: list[Rule] = []  # the first that stops a request decides
+        self.rules: list[Rule] = []  # the first that stops or answers a request decides
         self.recording: Recording | None = None
         self.replay: Replay | None = None
         self.introduces_itself = False
         self.marks_documents = False  # with an empty script, at which the runtime applies an early variation
 
     def before(self, request: Request) -> Send | Stop | Response:
-        if stop := next(filter(None, (rule(request) for rule in self.rules)), None):
-            return stop
+        for rule in self.rules:
+            if decision := rule(request):
+                return decision
         if request.opens_tab:
             return Stop.ABORT
         if self.replay and (response := self.replay.next_for(request)):

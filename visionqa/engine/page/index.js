@@ -2,7 +2,7 @@
 import { controls } from "./controls/index.js";
 import { answer } from "./core/answer.js";
 import { watchListeners } from "./core/listeners.js";
-import { watchCrawl } from "./crawl.js";
+import { watchCrawl } from "./crawl/index.js";
 import { watchExperiment } from "./experiment/index.js";
 import { watchGame } from "./game/index.js";
 import { framed } from "./measure/framed.js";

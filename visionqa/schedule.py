@@ -1,4 +1,4 @@
-"""How often an experiment is checked again."""
+"""How often an experiment or a crawl is run again."""
 
 import re
 from datetime import datetime, timedelta

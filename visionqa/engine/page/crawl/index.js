@@ -1,10 +1,12 @@
 // A crawl leaves the page's timers to real time, and learns which of them are worth waiting for.
-import { cancel, takeOverTimers, timers } from "./clock/timers.js";
-import { silence, watchListeners } from "./core/listeners.js";
-import { watchShadows } from "./core/shadows.js";
-import { realNow, realPause } from "./core/tasks.js";
+import { cancel, takeOverTimers, timers } from "../clock/timers.js";
+import { silence, watchListeners } from "../core/listeners.js";
+import { watchShadows } from "../core/shadows.js";
+import { realNow, realPause } from "../core/tasks.js";
+import { answers, sources, statusOfAddress } from "./asking.js";
+import { inherit, resume, traceConsequences } from "./consequences.js";
 
-/** @import { Timer } from "./clock/timers.js" */
+/** @import { Timer } from "../clock/timers.js" */
 
 const OUR_INPUT = /^(click|submit|input|change|keydown|keyup|mouse(up|down)|pointer(up|down))$/;
 const LONGEST_REACTION_MS = 2500;
@@ -23,6 +25,7 @@ let audited = false;
 /** A timer set by another is a poll or an animation, and would be waited for without end. @param {Timer} timer */
 function noteCause(timer) {
   if (timer.repeats) return;
+  inherit(timer);
   if (OUR_INPUT.test(event?.type ?? "")) reactions.add(timer);
   else if (!inTimeout && timer.delay <= LONGEST_START_MS) starts.add(timer);
 }
@@ -30,6 +33,7 @@ function noteCause(timer) {
 /** @param {Timer} timer @param {() => void} run */
 function runTimer(timer, run) {
   inTimeout = !timer.repeats;
+  resume(timer);
   try {
     run();
   } finally {
@@ -73,17 +77,13 @@ function markAudit(isAudited) {
   audited = isAudited;
 }
 
-/** What the server answers for the address that is shown. @param {string} header marks the request as ours */
-async function statusOfAddress(header) {
-  return (await fetch(location.href, { headers: { accept: "text/html", [header]: "1" } })).status;
-}
-
 /** Must run before the page's own scripts. Returns the calls that need it. */
 export function watchCrawl() {
   // The viewport never changes, so a resize comes from a full-page screenshot. An audit also scrolls.
   silence(["resize", "scroll", "scrollend"], ({ isTrusted, type }) => isTrusted && (type === "resize" || audited));
   watchListeners();
   watchShadows();
+  traceConsequences();
   takeOverTimers({ realUnderMs: Infinity, leastMs: { once: 0, repeating: 0 }, onSet: noteCause, around: runTimer });
-  return { calm, dropReactions, markAudit, statusOfAddress };
+  return { answers, calm, dropReactions, markAudit, sources, statusOfAddress };
 }
