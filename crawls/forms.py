@@ -50,6 +50,7 @@ class CrawlForm(forms.Form):
     viewport = text("Viewport", "phone, tablet, desktop or a size such as 1440x900")
     locale = text("Locale")
     third_party = choice("Requests to other sites", allow="Allow", block="Block")
+    sweep = _tick("Check each kind of screen from phone to desktop width", "It adds a few seconds a screen.")
     use_model = _tick("Ask the model when the rules are unsure")
     send_image = _tick("Send it the screenshot", "Turn this off for a model that reads only text.")
 

@@ -6,6 +6,7 @@ from crawls.explore.casebook import marks
 from crawls.explore.effects import Outcome
 from crawls.explore.ports import StopReason
 from crawls.models import UNKNOWN_VISITOR, Crawl, Finding, Screen
+from crawls.sweep import confirming
 from visionqa.defects import triage
 from visionqa.defects.models import TrackedDefect
 from visionqa.defects.observations import MEASURED, MODEL, Crop, Observation, Place, Sighting, cause_of, fingerprint
@@ -15,6 +16,7 @@ from visionqa.engine.geometry import Box
 from visionqa.runs.models import Run, State
 
 WHOLE_APP = "app"
+SWEPT = "swept"  # a means
 REACH_OPTIONS = ("include", "exclude", "submit_forms", "allow_signup", "allow_requests", "third_party")
 
 
@@ -37,7 +39,7 @@ def observe(run: Run) -> Observation:
     exploring = _exploring(crawl)
     for screen in screens if is_explored else screens[:-1]:  # a limit may have struck before the last was measured
         if not screen.blank and f"blank {screen.key}" not in blank:
-            done = {MEASURED: True, MODEL: screen.number in answered, exploring: is_explored}
+            done = {MEASURED: True, SWEPT: screen.swept, MODEL: screen.number in answered, exploring: is_explored}
             seen.checks |= {(_place(screen), means) for means in done if done[means]}
     if is_explored:
         seen.checks |= {(Place(WHOLE_APP, _place(screen).viewport), exploring) for screen in screens}
@@ -101,6 +103,7 @@ def _sightings(crawl: Crawl) -> Iterator[tuple[Finding, Sighting]]:
     for finding in crawl.findings.select_related("screen").defer("screen__marks", "screen__lines"):
         defect, place, name = finding.defect, _place(finding.screen), str(finding.screen)
         means = MODEL if defect.source == "model" else exploring if finding.steps else MEASURED
+        means = SWEPT if defect.check == confirming.CHECK else means
         if defect.check == "crawl":
             # An error page is gone once its link is mended, so no check of that screen could ever clear it.
             place, means = Place(WHOLE_APP, place.viewport), exploring

@@ -34,7 +34,7 @@ STEP_FIELDS = (
 
 def result(run: Run) -> dict[str, Any]:
     crawl = run.crawl
-    screens = crawl.screens.values("number", "url", "title", "visits", "secure", "dialog")
+    screens = crawl.screens.values("number", "url", "title", "visits", "secure", "dialog", "swept")
     return {
         "kind": crawl.kind,
         "target": crawl.target,

@@ -55,7 +55,7 @@ def crawl(spec: CrawlSpec, recorder: Recorder, model: Model | None = None, remem
             allow_signup=spec.allow_signup,
         )
         persona = Persona(spec.signup_email, spec.signup_name) if spec.allow_signup else None
-        brief = Brief(safety, hidden, persona, spec.max_steps, spec.max_seconds, remembered)
+        brief = Brief(safety, hidden, persona, spec.max_steps, spec.max_seconds, remembered, spec.sweep)
         vision = Advisor(model, Eyes(spec.image, reader(recorder.cancelled))) if model else None
         return Explorer(driver, brief, recorder, vision).run()
 

@@ -61,6 +61,7 @@ def context(run: Run) -> dict[str, Any]:
         "crawl": crawl,
         "ending": ENDINGS.get(crawl.stop_reason, ""),
         "sampling": sampling(crawl),
+        "swept": sum(screen.swept for screen in screens),
         "watch": services.watch_of(crawl).first(),
         "screens": screens,
         "current": by_number.get(latest),

@@ -49,6 +49,8 @@ class RowRecorder:
                 self._unsaved.append(partial(self._consultation, asdict(record) | {"image": self._store(record.image)}))
             case ports.Withheld():
                 self._unsaved.append(partial(self._crawl.withheld.create, **asdict(record)))
+            case ports.SweptScreen():
+                self._unsaved.append(partial(self._crawl.screens.filter(number=record.number).update, swept=True))
             case ports.Remark() if record.text not in self._crawl.remarks:
                 self._remark(record.text)
             case ports.Asking():

@@ -60,6 +60,7 @@ class CrawlSpec(BrowserOptions, AndroidOptions):
 
     username: Line = Field("", description="Of a test account, for the app's own sign-in form")
     password: str = Field("", max_length=1000, repr=False)
+    sweep: bool = Field(True, description="Measure each kind of screen from phone to desktop width")
     submit_forms: bool = False
     allow_requests: Patterns = Field([], description="Addresses whose requests are never held back")
     allow_signup: bool = False

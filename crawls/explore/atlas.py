@@ -63,6 +63,7 @@ class Screen:
     uninvited: bool = False  # a dialog that came by itself
     signs_in: bool = False
     is_doorstep: bool = False  # by its name, it is a sign-in or one of the pages that go with it
+    is_swept: bool = False  # or the attempt was made
     doubt: str = ""  # why the rules want the model to look at it
     doubted: set[str] = field(default_factory=set)
     consultations: int = 0
@@ -98,6 +99,7 @@ class Atlas:
         "_labels",
         "linked",
         "answers",
+        "menus",
     )
 
     def __init__(self) -> None:
@@ -107,6 +109,7 @@ class Atlas:
         self.links: dict[Key, Control] = {}
         self.linked: dict[str, tuple[Screen, str]] = {}  # every link that may be followed, with its screen and label
         self.answers: dict[str, int] = {}  # the status of each that was only requested
+        self.menus: set[Hashable] = set()  # those that a sweep has opened
         self._navigation: dict[Key, Control] = {}
         self._visited: set[str] = set()
         self._templates: set[str] = set()  # of the addresses visited

@@ -33,4 +33,5 @@ class Effect:
     held: list[tuple[Hazard, str]] = field(default_factory=list)  # each with a description, such as "POST /cart"
     opened: list[str] = field(default_factory=list)  # addresses that the app tried to open in a new tab
     lacks_script: bool = False  # one of the faults is a missing script, which explains a blank screen
+    is_hobbled: bool = False  # a script of the page did not load, whoever's it is
     notes: list[str] = field(default_factory=list)  # for the report, such as a request that was blocked

@@ -27,6 +27,7 @@ from crawls.explore.rules import Rules
 from crawls.explore.secrets import Secrets
 from crawls.explore.session import Session
 from crawls.explore.survey import Survey
+from crawls.explore.widths import Widths
 from visionqa.engine.controls.actions import Action, Hazard, Verb
 from visionqa.engine.controls.forms import Persona
 from visionqa.engine.controls.safety import Safety
@@ -61,6 +62,7 @@ class Brief:
     max_steps: int = 500
     max_seconds: float = 900
     remembered: Sequence[Change] = ()  # from the checkpoints of an interrupted crawl, which this one goes on with
+    sweeps: bool = False
 
 
 class _Stop(Exception):
@@ -94,11 +96,7 @@ class Explorer:
         error = ""
         try:
             self._start()
-            while self._advance():
-                pass
-            if isinstance(self.driver, Browser) and self.driver.addressable and not self.session.fragile:
-                sampling.request_the_rest(self.atlas, self.driver, self.casebook, self._pause)
-                self.checkpoint()
+            self._explore()
             if self.session.seeks_door and self.session.door:
                 self.casebook.gaps.append(Unreached(self.session.door.number, "Signing in", NOT_SIGNED_IN))
             is_stuck = self._rules.stranded() or self.session.refused or self.casebook.gaps
@@ -122,6 +120,26 @@ class Explorer:
         if reason not in (StopReason.CANCELLED, StopReason.ERROR):
             self._judge_access(ending)
         return self.brief.secrets.redact(ending)
+
+    def _explore(self) -> None:
+        try:
+            while self._advance():
+                pass
+        except _Stop as stop:
+            if stop.reason is StopReason.MAX_STEPS:  # what follows takes no steps
+                self._look_further()
+            raise
+        self._look_further()
+
+    def _look_further(self) -> None:
+        if not isinstance(self.driver, Browser):
+            return
+        can_open = self.driver.addressable and not self.session.fragile
+        if self.brief.sweeps:
+            Widths(self.atlas, self.driver, self.brief.safety, self.casebook).sweep(self._pause, can_open=can_open)
+        if can_open:
+            sampling.request_the_rest(self.atlas, self.driver, self.casebook, self._pause)
+        self.checkpoint()
 
     def _judge_access(self, ending: Ending) -> None:
         ending.is_locked_out = self.session.is_locked_out(self.atlas.screens)

@@ -48,12 +48,28 @@ class Answer(NamedTuple):
     url: str  # after any redirects
 
 
+@dataclass
+class Swept:
+    """What a page showed from its narrowest width to a desktop's."""
+
+    narrowest: int
+    fits_phones: bool
+    has_more: bool = False  # faults than were looked into
+    findings: list[tuple[Defect, bytes]] = field(default_factory=list)  # each with the PNG that its box is on
+
+
 @runtime_checkable
-class Browser(Protocol):
+class Browser(Driver, Protocol):
     """What a driver of web pages can do besides."""
 
     def request(self, urls: list[str]) -> list[Answer]:
         """Asks for addresses of one origin without showing them. It leaves the current screen."""
+
+    def sweep(self) -> Swept | None:
+        """Measures the current page across widths, and leaves it at any of them. None if that failed."""
+
+    def set_width(self, width: int | None) -> None:
+        """None is the crawl's own."""
 
 
 class StopReason(StrEnum):
@@ -188,6 +204,11 @@ class Ending:
 
 
 @dataclass
+class SweptScreen:
+    number: int
+
+
+@dataclass
 class Remark:
     """Something that the reader of the report should know, such as that OCR was unavailable."""
 
@@ -208,7 +229,7 @@ class Checkpoint:
     changes: list[Change] = field(default_factory=list, repr=False)  # these alone may hold a secret
 
 
-Record = ScreenRecord | StepRecord | Withheld | Finding | Consultation | Remark | Asking | Checkpoint
+Record = ScreenRecord | StepRecord | Withheld | Finding | Consultation | SweptScreen | Remark | Asking | Checkpoint
 
 
 class Recorder(Protocol):

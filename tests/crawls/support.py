@@ -41,7 +41,9 @@ class Log:
 
 def crawl(url, provider=None, **options):
     log = Log()
-    log.ending = launch.crawl(CrawlSpec(target=url, **{"max_steps": 80, **options}), log, provider and client(provider))
+    log.ending = launch.crawl(
+        CrawlSpec(target=url, **{"max_steps": 80, "sweep": False, **options}), log, provider and client(provider)
+    )
     return log
 
 

@@ -43,13 +43,13 @@ def check(experiment, *iterations, **more):
     return finish(services.start_run(experiment), *iterations, **more)
 
 
-def crawl(project, screens, stop="explored", cancelled=False, asked=(), failing=None, **options):
+def crawl(project, screens, stop="explored", cancelled=False, asked=(), failing=None, swept=False, **options):
     """`screens` maps each screen's key to its defects, in the order in which they are met."""
     run = crawl_services.start(project, CrawlSpec(target="https://shop.example", **options))
     image = files.save_image(run, PNG)
     for number, (key, defects) in enumerate(screens.items(), 1):
         screen = run.crawl.screens.create(number=number, key=key, title=key, width=1280, height=800, route=["Open"])
-        screen.url = f"https://shop.example/{key}"
+        screen.url, screen.swept = f"https://shop.example/{key}", swept
         screen.save()
         for each in defects:
             data = each.model_dump(mode="json")

@@ -39,6 +39,7 @@ OPTION_NAMES = {"target": "TARGET", "password": "--password-env", "budget_usd": 
 @click.option(
     "--budget", "budget_usd", type=float, metavar="USD", help="The most to spend on the model. Default: 0.25."
 )
+@click.option("--sweep/--no-sweep", default=True, help="Check each kind of screen from phone to desktop width.")
 @click.option("--no-model", is_flag=True, help="Use only the rules.")
 @click.option("--image", multiple=True, metavar="NAME=VALUE", help="How the model gets screenshots, such as send=no.")
 @click.option("--viewport", help="phone, tablet, desktop (the default) or a size such as 1440x900.")

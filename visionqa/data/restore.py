@@ -47,7 +47,8 @@ def load(path: Path, *, replace: bool = False) -> Restored:
         # SQLite changes tables inside a transaction only if its checks were turned off before it began.
         with _images_added(file), connection.constraint_checks_disabled(), transaction.atomic():
             _drop_tables()
-            MigrationExecutor(connection).migrate(manifest.migrations)
+            # Each app's last only: naming one that another app's has already brought in would undo those after it.
+            MigrationExecutor(connection).migrate(list(dict(sorted(manifest.migrations)).items()))
             _load_tables(file, manifest)
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
             cancelled = _cancel_open_runs()

@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from urllib.parse import urljoin
 
 from crawls.drivers.web import gestures, page
+from crawls.drivers.web.sweeping import Sweeper
 from crawls.drivers.web.watch import PROBE_HEADER, UNSEEN, Watch
 from crawls.explore.effects import Effect, Outcome
 from crawls.explore.faults import DEAD, fault
-from crawls.explore.ports import Answer
+from crawls.explore.ports import Answer, Swept
 from visionqa.engine.audit import audit_page
 from visionqa.engine.browser import engines
 from visionqa.engine.browser.network import Response
@@ -32,6 +33,7 @@ T = TypeVar("T")
 CALM_SECONDS = 5
 UNREADY_SECONDS = 3  # how long an empty page, or a sign-in form that was sent, is given to show something
 HANG_SECONDS = 30
+SWEEP_SECONDS = 120
 NAVIGATING = (Verb.OPEN, Verb.RESTART, Verb.BACK)
 MOVED_ON = (Declined, Navigated)  # what a call meets when a navigation takes its document away
 OF_LAYOUT = (DefectType.LAYOUT_BROKEN, DefectType.NOT_CLICKABLE)
@@ -72,6 +74,7 @@ class WebDriver:
         self._guard = WriteGuard(allowed_requests)
         self._loaded: set[str] = set()  # address templates
         self._probed = False
+        self._settled: set[object] = set()  # what sweeps have looked into
         self._seen = page.elsewhere(url)
         self._stale = True  # false while `_seen` is from the action just made
         self._complete = True
@@ -99,6 +102,13 @@ class WebDriver:
 
     def request(self, urls: list[str]) -> list[Answer]:
         return self._run(self._request(urls))
+
+    def sweep(self) -> Swept | None:
+        sweeper = Sweeper(self.tab.page, self._viewport.height, self._reload, self._settled)
+        return self._run(self._unless_broken(sweeper.sweep(), SWEEP_SECONDS))
+
+    def set_width(self, width: int | None) -> None:
+        self._run(self._unless_broken(self.tab.page.resize(width or self._viewport.width, self._viewport.height)))
 
     def close(self) -> None:
         engines.run(self.tab.close())
@@ -240,6 +250,11 @@ class WebDriver:
         else:
             await self.tab.page.open(url)
 
+    async def _reload(self) -> None:
+        self._loaded.discard(template(self.tab.page.url))
+        await self.tab.page.reload()
+        await self._calm()
+
     async def _calm(self) -> None:
         """Wait for requests, for the timers that our input set, and for the page to stop changing."""
         deadline = time.monotonic() + CALM_SECONDS
@@ -297,10 +312,10 @@ class WebDriver:
         consequences = OF_LAYOUT if self._watch.unstyled else ()  # the missing stylesheet is the one cause
         return [defect for defect in audit.defects if defect.type not in consequences], audit.screenshot
 
-    async def _unless_broken(self, work: Coroutine[Any, Any, T]) -> T | None:
+    async def _unless_broken(self, work: Coroutine[Any, Any, T], seconds: float = 0) -> T | None:
         """A page that hangs or leaves meanwhile is dealt with by the next action."""
         try:
-            return await asyncio.wait_for(work, self._hang_seconds)
+            return await asyncio.wait_for(work, seconds or self._hang_seconds)
         except (BrowserLost, PageRefused):
             raise
         except (BrowserError, TimeoutError):

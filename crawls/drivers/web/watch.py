@@ -91,6 +91,7 @@ class Watch(Listener):
             else:
                 effect.notes.append(f"Further pages have the same code and the same error: {message}")
         self._exceptions.clear()
+        effect.is_hobbled = self._missing_scripts
         return effect
 
     def _holds(self, request: Request) -> bool:

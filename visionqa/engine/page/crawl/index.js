@@ -5,6 +5,7 @@ import { watchShadows } from "../core/shadows.js";
 import { realNow, realPause } from "../core/tasks.js";
 import { answers, sources, statusOfAddress } from "./asking.js";
 import { inherit, resume, traceConsequences } from "./consequences.js";
+import { backToTop, bringIntoView, fitsPhones, onTop, sketch } from "./sketch.js";
 
 /** @import { Timer } from "../clock/timers.js" */
 
@@ -21,6 +22,7 @@ const reactions = new WeakSet();
 const starts = new WeakSet();
 let inTimeout = false;
 let audited = false;
+let isSwept = false;
 
 /** A timer set by another is a poll or an animation, and would be waited for without end. @param {Timer} timer */
 function noteCause(timer) {
@@ -77,13 +79,32 @@ function markAudit(isAudited) {
   audited = isAudited;
 }
 
+/** @param {boolean} sweeping */
+function markSweep(sweeping) {
+  isSwept = sweeping;
+}
+
 /** Must run before the page's own scripts. Returns the calls that need it. */
 export function watchCrawl() {
-  // The viewport never changes, so a resize comes from a full-page screenshot. An audit also scrolls.
-  silence(["resize", "scroll", "scrollend"], ({ isTrusted, type }) => isTrusted && (type === "resize" || audited));
+  // Outside a sweep, a resize comes from a full-page screenshot. An audit also scrolls.
+  silence(["resize"], ({ isTrusted }) => isTrusted && !isSwept);
+  silence(["scroll", "scrollend"], ({ isTrusted }) => isTrusted && audited);
   watchListeners();
   watchShadows();
   traceConsequences();
   takeOverTimers({ realUnderMs: Infinity, leastMs: { once: 0, repeating: 0 }, onSet: noteCause, around: runTimer });
-  return { answers, calm, dropReactions, markAudit, sources, statusOfAddress };
+  return {
+    answers,
+    backToTop,
+    bringIntoView,
+    calm,
+    dropReactions,
+    fitsPhones,
+    markAudit,
+    markSweep,
+    onTop,
+    sketch,
+    sources,
+    statusOfAddress,
+  };
 }
