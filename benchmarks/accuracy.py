@@ -2,21 +2,23 @@
 
 import argparse
 import json
+import math
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from benchmarks.sites import serving
 from visionqa.engine.inspection import Control, capture_control, inspect_variation
-from visionqa.engine.repair import repair_by_measurement
+from visionqa.engine.repair import FOR_A_REPAIR, FOR_CAUSES, Diagnosis, diagnose
 from visionqa.engine.trial import Code, Inspection, Site, Treatment
 from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
 
 CASES = Path(__file__).parent / "cases"
-MOST_REPAIRS = 4
+# Only the number of tries is limited here, so that the figure does not depend on the machine.
+LIMITS = replace(FOR_CAUSES, seconds=math.inf), replace(FOR_A_REPAIR, seconds=math.inf)
 Case = dict[str, Any]
 
 
@@ -24,8 +26,21 @@ Case = dict[str, Any]
 class Outcome:
     case: Case
     first: Inspection
-    repaired: Inspection | None  # once no defect is left
     seconds: float
+    diagnosis: Diagnosis | None = None
+    search_seconds: float = 0
+
+    @property
+    def repaired(self) -> Inspection | None:
+        """If no defect is left."""
+        repair = self.diagnosis.repair if self.diagnosis else None
+        return repair.inspection if repair and not repair.inspection.defects else None
+
+    @property
+    def causes(self) -> list[bool]:
+        """For each defect, once, whether it has one."""
+        defects = self.diagnosis.defects if self.diagnosis else []
+        return list({defect.identity: defect.cause is not None for defect in defects}.values())
 
     @property
     def verdict(self) -> str:
@@ -50,27 +65,35 @@ def viewport_of(width: int, height: int) -> Viewport:
     return next(named, Viewport(width=width, height=height))
 
 
-def run_cases(cases: list[Case]) -> Iterator[Outcome]:
+def run_cases(cases: list[Case], *, repair: bool = False) -> Iterator[Outcome]:
     ordered = sorted(cases, key=lambda case: (case["site"], sizes_of(case)))
     for (name, sizes), alike in groupby(ordered, key=lambda case: (case["site"], sizes_of(case))):
         group = list(alike)
         with serving(name) as url:
             site = Site(url=url, viewports=[viewport_of(*size) for size in sizes], third_party="block")
             control = capture_control(site)
-            yield from (_run_case(site, control, case) for case in group)
+            yield from (_run_case(site, control, case, repair) for case in group)
 
 
-def _run_case(site: Site, control: Control, case: Case) -> Outcome:
+def _run_case(site: Site, control: Control, case: Case, repair: bool) -> Outcome:
     started = time.monotonic()
-    code = Code(css=case["css"], js=case["js"])
-    first = latest = inspect_variation(site, control, Treatment(request=case["request"], code=code))
-    seconds = time.monotonic() - started
-    for _ in range(MOST_REPAIRS):
-        if not (mended := repair_by_measurement(code, latest.defects)):
-            break
-        code = mended
-        latest = inspect_variation(site, control, Treatment(request=case["request"], code=code))
-    return Outcome(case, first, latest if first.defects and not latest.defects else None, seconds)
+    treatment = Treatment(request=case["request"], code=Code(css=case["css"], js=case["js"]))
+    first = inspect_variation(site, control, treatment)
+    outcome = Outcome(case, first, time.monotonic() - started)
+    if repair and outcome.verdict == "caught":
+        outcome.diagnosis = diagnose(site, control, treatment, first, first.defects, limits=LIMITS)
+        outcome.search_seconds = time.monotonic() - started - outcome.seconds
+    return outcome
+
+
+def _print_search(outcome: Outcome, diagnosis: Diagnosis, *, verbose: bool) -> None:
+    print(f"    {diagnosis.tries} tries in {outcome.search_seconds:.1f} s")
+    for cause in dict.fromkeys(defect.cause for defect in diagnosis.defects):
+        print(f"    cause: {cause.quoted if cause else 'NONE'}")
+    for fix in dict.fromkeys(defect.suggested_fix for defect in diagnosis.defects if diagnosis.repair):
+        print(f"    fix: {fix}")
+    for failure in diagnosis.failed if verbose else ():
+        print(f"    failed: {failure}")
 
 
 def main() -> None:
@@ -80,14 +103,16 @@ def main() -> None:
     )
     parser.add_argument("--only", nargs="*", default=[""], help="parts of case ids")
     parser.add_argument("--verbose", action="store_true", help="print every finding")
+    parser.add_argument("--repair", action="store_true", help="find causes and repairs, for the defective cases only")
     parser.add_argument("--shots", type=Path, help="a folder for the screenshots, of repairs too")
     options = parser.parse_args()
-    verdicts, repaired = [], 0
-    for outcome in run_cases(
-        [case for case in load_cases(options.cases) if any(part in case["id"] for part in options.only)]
-    ):
+    cases = [case for case in load_cases(options.cases) if any(part in case["id"] for part in options.only)]
+    cases = [case for case in cases if not options.repair or case["expect"] != "clean"]
+    verdicts, causes, repaired = [], [], 0
+    for outcome in run_cases(cases, repair=options.repair):
         verdicts.append(outcome.verdict)
-        repaired += outcome.repaired is not None and outcome.verdict == "caught"
+        causes += outcome.causes
+        repaired += outcome.repaired is not None
         print(
             f"{outcome.verdict:12}{outcome.case['id']:34}{outcome.seconds:4.1f} "
             f"s{'  repaired' * bool(outcome.repaired)}",
@@ -98,17 +123,19 @@ def main() -> None:
                 print(f"    {defect.type}: {defect.description}\n        {defect.suggested_fix}")
             for other in (*outcome.first.review, *outcome.first.changes[:6]):
                 print(f"    ({other.kind}) {other.description}")
+        if outcome.diagnosis:
+            _print_search(outcome, outcome.diagnosis, verbose=options.verbose)
         for suffix, inspection in (("", outcome.first), ("-repaired", outcome.repaired)):
             if options.shots and inspection and inspection.views:
                 options.shots.mkdir(exist_ok=True)
                 (options.shots / f"{outcome.case['id']}{suffix}.png").write_bytes(inspection.views[0].screenshot)
     count = verdicts.count
     defective = count("caught") + count("noted") + count("MISSED")
-    print(
-        f"\nDefects: {count('caught')} caught and {count('noted')} noted as removals, of {defective}; "
-        f"{repaired} repaired"
-    )
-    print(f"False alarms: {count('FALSE ALARM')} of {len(verdicts) - defective}")
+    print(f"\nDefects: {count('caught')} caught and {count('noted')} noted as removals, of {defective}")
+    if options.repair:
+        print(f"Causes: {sum(causes)} of {len(causes)} defects. Repaired: {repaired} of {count('caught')} cases")
+    else:
+        print(f"False alarms: {count('FALSE ALARM')} of {len(verdicts) - defective}")
 
 
 if __name__ == "__main__":

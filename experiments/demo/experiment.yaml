@@ -12,7 +12,7 @@ variations:
       - {selector: .hero .buy, style: {background-color: "#c2410c"}}
       - {selector: .hero .buy, text: Shop the collection}
 
-  # Leaves dark text on a dark ground. The measured contrast gives the repair.
+  # Leaves dark text on a dark ground. The search finds the repair.
   - name: Dark delivery banner
     request: Give the free delivery banner a dark green background
     css: |
@@ -20,10 +20,10 @@ variations:
     expect:
       - {selector: .delivery, style: {background-color: "#1d3a2f"}}
 
-  # Loses to the shop's own `.product .price`, so nothing changes.
+  # Colours the names, and not the prices.
   - name: Green prices
     request: Show the prices in green
     css: |
-      .price { color: #15803d; }
+      .product h3 { color: #15803d; }
     expect:
       - {selector: .price, style: {color: "#15803d"}}

@@ -1,5 +1,6 @@
 """The fields of the experiment form. They only collect text: the spec validates it, as it does a file."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django import forms
@@ -7,6 +8,7 @@ from django import forms
 from experiments.editing.claims import ClaimsField
 from experiments.editing.rows import STEP_PARTS, RowsWidget, StepsField
 from experiments.spec import ExperimentSpec
+from visionqa.engine.findings import Culprit, Defect
 from visionqa.engine.steps import ACTIONS
 from visionqa.projects.forms import AccessForm, choice, lines, pairs, text
 
@@ -130,6 +132,8 @@ class ExperimentAccessForm(AccessForm):
 
 
 class VariationForm(forms.Form):
+    causes: Mapping[Culprit, Defect] = {}  # of the latest run's defects, in the code as it is stored
+
     id = forms.IntegerField(required=False, widget=forms.HiddenInput)
     name = text("Variation name", placeholder="Orange button")
     request = lines("What should it do?", rows=2, code=False, placeholder="Make the Buy button orange")

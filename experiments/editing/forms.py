@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from experiments.editing import conflicts, services
+from experiments.editing.causes import latest_causes
 from experiments.editing.credentials import Tell, origin
 from experiments.editing.fields import ExperimentAccessForm, ExperimentForm, VariationForm, source
 from experiments.models import Experiment
@@ -40,6 +41,10 @@ class ExperimentEditor:
         self.access = ExperimentAccessForm(data, prefix="access")
         initial = [{**row.values(), "id": row.pk} for row in self._rows.values()] if data is None else None
         self.variations = VariationFormSet(data, initial=initial, prefix="variations")
+        if self._rows and data is None:
+            causes = latest_causes(experiment)
+            for form, pk in zip(self.variations, self._rows, strict=False):
+                form.causes = causes.get(pk, {})
         if not experiment.pk and len(projects) > 1:
             self.form.fields["project"] = forms.ModelChoiceField(projects, empty_label=None)
 

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import BaseModel, model_validator
 
 from experiments.qa import prompts
-from experiments.qa.listing import listing
+from experiments.qa.listing import listing, shortened
 from experiments.qa.outline import excerpt
 from experiments.qa.ports import Page
 from experiments.qa.results import Iteration
@@ -23,6 +23,7 @@ OUTPUT_TOKENS = 4000  # beyond the length of the code that is being repaired
 DEFECT_TOKENS = 3000
 CONTEXT_TOKENS = 500
 OUTLINE_TOKENS = 1200
+FAILURE_LENGTH = 240
 _HOST = re.compile(r"(?:https?:|wss?:|[\"'`(])//([\w-]+(?:\.[\w-]+)+)", re.IGNORECASE)
 _SVG_NAMESPACE_HOST = "www.w3.org"
 
@@ -59,6 +60,9 @@ def fixer_prompt(variation: VariationSpec, page: Page, iterations: Sequence[Iter
     ]
     if gone := [defect for past in earlier for defect in past.open_defects if defect.identity not in last.identities]:
         sections.append(listing("Defects of earlier code, not to bring back", gone, viewports, CONTEXT_TOKENS).text)
+    searched = earlier[-1] if last.author == "measurement" else last
+    if lines := [f"- {shortened(failure, FAILURE_LENGTH)}" for failure in searched.failed_repairs]:
+        sections.append("\n".join(["Edits that were tried and failed, not to repeat:", *lines]))
     sections.append(f"Outline of the original page:\n{_outline_for(last, page.outline)}")
     code = f"<css>\n{last.code.css}\n</css>\n<js>\n{last.code.js}\n</js>"
     text = "\n".join([*_goal(variation, page), "The code now:", code, prompts.page_data("\n".join(sections))])

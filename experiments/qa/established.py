@@ -8,10 +8,8 @@ from visionqa.engine.measure.tracking import times
 
 NOT_JUDGED = "The request itself was not judged, since no model read it."
 HOW_TO_ADD_A_MODEL = "Choose a model under Settings or with VISIONQA_MODEL_API_KEY, and leave it on for the run."
-REPAIR_NEEDS_A_MODEL = (
-    "A repair needs a model: no measurement implies one that keeps what the variation itself sets. "
-    f"{HOW_TO_ADD_A_MODEL}"
-)
+NEEDS_A_MODEL = "A repair needs a model"
+REPAIR_NEEDS_A_MODEL = f"{NEEDS_A_MODEL}: the search found none that keeps what was asked for. {HOW_TO_ADD_A_MODEL}"
 
 
 def claim_in_words(claim: Mapping[str, Any]) -> str:

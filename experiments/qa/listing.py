@@ -69,6 +69,8 @@ def _wordings(group: Sequence[Finding], viewports: Sequence[str], *, with_fixes:
         wording += f" ({shortened(finding.state, 100)})" if finding.state else ""
         if with_fixes and len(finding.steps) > 1:
             wording += f" Steps: {shortened('; '.join(finding.steps), 300)}."
+        if with_fixes and isinstance(finding, Defect) and finding.cause:
+            wording += f" Cause: `{finding.cause.quoted}` at {finding.cause.place}."
         if with_fixes and isinstance(finding, Defect) and finding.suggested_fix:
             wording += f" Suggested fix: {shortened(finding.suggested_fix, 600)}"
         # A note is given once, whichever viewports it holds for.

@@ -1,6 +1,7 @@
 """Check a variation, repair it, check the repair, and stop."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from experiments.qa.verdict import Verdict, measured_verdict
 from experiments.spec import VariationSpec
 from visionqa.engine.errors import BrowserError, BrowserLost, Cancelled
 from visionqa.engine.llm import BudgetSpent, Model, ModelError
-from visionqa.engine.trial import Code, Inspection
+from visionqa.engine.repair import Diagnosis, Repair
+from visionqa.engine.trial import Code, Inspection, Treatment
 
 _MODEL_INTERRUPTIONS = (ModelError, BudgetSpent, Cancelled)
 REPAIRS_OFF = "Repairs are turned off for this run."
@@ -50,6 +52,7 @@ def check_variation(
     """
     no_fix = NEVER_REPAIRED if variation.is_preview else "" if fix else REPAIRS_OFF
     loop = _Loop(variation, page, model, progress, list(saved), Memory(earlier), with_approval)
+    loop.last_mended = 0 if no_fix else max_iterations - 1
     try:
         while not (stop := stop_after(loop.iterations, max_iterations=max_iterations, no_fix=no_fix)):
             loop.check(*loop.next_code())
@@ -69,6 +72,8 @@ class _Loop:
     iterations: list[Iteration]
     memory: Memory
     with_approval: Callable[[Iteration], Iteration]
+    last_mended: int = 0  # the last iteration for which a repair is looked for
+    confirmed: Repair | None = None  # whose full check need not be made again
 
     @property
     def number(self) -> int:
@@ -89,8 +94,9 @@ class _Loop:
 
     def check(self, code: Code, author: Author, is_reused: bool) -> None:
         self._begin(Step.INSPECTING)
+        treatment, confirmed, self.confirmed = self.variation.treatment(code), self.confirmed, None
         try:
-            inspection = self.page.inspect(self.variation.treatment(code))
+            inspection = confirmed.inspection if confirmed and confirmed.code == code else self.page.inspect(treatment)
         except BrowserLost:
             raise
         except BrowserError as error:
@@ -99,6 +105,8 @@ class _Loop:
             verdict = measured_verdict(inspection, self.progress.is_dismissed, complete=inspection.complete)
             seen = fingerprint(code, self.page.outline, inspection, verdict)
             verdict = self._judge(inspection, verdict, self.memory.ruling(seen))
+        diagnosis = self._diagnose(treatment, inspection, verdict, author)
+        self.confirmed = diagnosis.repair
         if author != "user":
             verdict.review += coder.unasked_hosts(code, self.variation)
         views = inspection.views
@@ -107,7 +115,7 @@ class _Loop:
             author=author,
             code=code,
             status=verdict.status,
-            defects=verdict.defects,
+            defects=diagnosis.defects,
             review=verdict.review,
             advice=inspection.advice,
             changes=inspection.changes,
@@ -126,6 +134,8 @@ class _Loop:
             stop=verdict.stop,
             fingerprint=seen,
             ruling=verdict.ruling,
+            mended=diagnosis.repair.code if diagnosis.repair else None,
+            failed_repairs=diagnosis.failed,
         )
         if is_reused:
             iteration.reused.append("code")
@@ -135,6 +145,16 @@ class _Loop:
             iteration = self.with_approval(iteration)
         self.progress.save(iteration, views)
         self.iterations.append(iteration)
+
+    def _diagnose(self, treatment: Treatment, inspection: Inspection, verdict: Verdict, author: Author) -> Diagnosis:
+        """The verdict stands without it, so whatever cuts it short is left for the next step to meet."""
+        if any(defect.source == "measured" for defect in verdict.open_defects):
+            # What the search has left in its own repair, it has already failed to mend.
+            mend = self.number <= self.last_mended and not verdict.stop and author != "measurement"
+            with suppress(Cancelled):
+                self._begin(Step.DIAGNOSING)
+                return self.page.diagnose(treatment, inspection, verdict.defects, mend)
+        return Diagnosis(verdict.defects)
 
     def _judge(self, inspection: Inspection, verdict: Verdict, known: Ruling | None) -> Verdict:
         # Broken code is still judged once a person has dismissed what broke.
@@ -152,11 +172,10 @@ class _Loop:
     def _repair(self, last: Iteration) -> _Candidate:
         self._begin(Step.REPAIRING)
         tried = [iteration.code for iteration in self.iterations]
-        code = self.page.repair(last.code, last.open_defects)
-        still_broken = last.broken and not all(defect.repair for defect in last.open_defects)
+        code = last.mended
         author: Author = "measurement"
         known = None
-        if self.model and (code is None or code in tried or still_broken):
+        if self.model and (code is None or code in tried):
             if isinstance(known := self.memory.repair(last), Stop):
                 raise _Stopped(known.reason, known.message)
             code, author = known or coder.fix(self.model, self.variation, self.page, self.iterations), "fixer"

@@ -7,13 +7,15 @@ from typing import Protocol
 
 from experiments.qa.results import Iteration
 from visionqa.engine.findings import Defect
-from visionqa.engine.trial import Code, Inspection, Treatment, View
+from visionqa.engine.repair import Diagnosis
+from visionqa.engine.trial import Inspection, Treatment, View
 
 
 class Step(StrEnum):
     WRITING = "writing"
     INSPECTING = "inspecting"
     JUDGING = "judging"
+    DIAGNOSING = "diagnosing"
     REPAIRING = "repairing"
 
 
@@ -24,7 +26,8 @@ class Page:
     views: Sequence[View]  # of the control
     outline: str
     inspect: Callable[[Treatment], Inspection]  # raises BrowserError or Cancelled
-    repair: Callable[[Code, list[Defect]], Code | None]  # by measurement alone
+    # Finds the defects' causes and, if the last argument says so, a repair. Raises as `inspect` does.
+    diagnose: Callable[[Treatment, Inspection, list[Defect], bool], Diagnosis]
     setting: str = ""  # how and where the code will run, for whoever writes it
 
     @property

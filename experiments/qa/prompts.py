@@ -27,7 +27,7 @@ drawn over content that can be scrolled clear.
 - A review note is a defect if the request does not call for what it describes. PASS accepts every note.
 - Report each unmet part of the request as goal-incomplete.
 - Each defect has a selector (from the lists if it is there), a viewport (such as 375x812, or all) and, as its \
-suggested_fix, the exact CSS or JS.
+suggested_fix, what must become true.
 - status: GOAL_NOT_MET; CRITICAL_DEFECT (unreadable, broken layout, missing, unclickable); MAJOR_DEFECT (alignment, \
 spacing, clashing colours, hierarchy); NEEDS_REVIEW if the evidence cannot settle it; otherwise PASS, with no defects.
 - should_continue: true if a change of code could mend what is wrong.

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from experiments.qa.tried import Tried
-from visionqa.engine.findings import Change, Coverage, Defect, Note, Status, worst
+from visionqa.engine.findings import Change, Coverage, Culprit, Defect, Note, Status, worst
 from visionqa.engine.trial import Code, EventCount, Removal
 
 # "measurement" is a repair made without a model.
@@ -81,11 +81,22 @@ class Iteration(BaseModel):
     stop: Stop | None = None  # set if checking this code already ended the loop
     fingerprint: str = ""  # of the code and all that was measured
     ruling: Ruling | None = None
+    mended: Code | None = None  # a repair that the search found and confirmed, which is the next iteration
+    failed_repairs: list[str] = []  # the search's other candidates, each with what was wrong with it
     reused: list[Literal["code", "ruling"]] = []  # what the model gave in an earlier run, and was not asked for again
 
     @property
     def open_defects(self) -> list[Defect]:
         return [defect for defect in self.defects if not defect.dismissed]
+
+    @property
+    def causes(self) -> dict[Culprit, Defect]:
+        """Each with the first open defect that it brings about."""
+        found: dict[Culprit, Defect] = {}
+        for defect in self.open_defects:
+            if defect.cause:
+                found.setdefault(defect.cause, defect)
+        return found
 
     @property
     def tried(self) -> Tried:

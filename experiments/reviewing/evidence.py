@@ -104,6 +104,7 @@ def grouped(items: Iterable[P], key: Callable[[P], Hashable]) -> list[Finding[P]
 
 
 def defects_of(iteration: Iteration) -> list[Finding[Defect]]:
+    """Those with the same cause follow each other."""
     wordings: dict[Hashable, list[str]] = {}
 
     def key(defect: Defect) -> Hashable:
@@ -114,7 +115,9 @@ def defects_of(iteration: Iteration) -> list[Finding[Defect]]:
         said.append(defect.description)
         return defect.identity, said.index(defect.description), defect.dismissed
 
-    return grouped(iteration.defects, key)
+    findings = grouped(iteration.defects, key)
+    causes = [finding.first.cause or finding for finding in findings]
+    return [findings[number] for number in sorted(range(len(causes)), key=lambda at: causes.index(causes[at]))]
 
 
 def notes_of(iteration: Iteration) -> list[Finding[Note]]:

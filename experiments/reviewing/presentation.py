@@ -2,24 +2,25 @@
 
 import difflib
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from experiments.models import VariationRun
-from experiments.qa.established import REPAIR_NEEDS_A_MODEL
+from experiments.qa.established import NEEDS_A_MODEL
 from experiments.qa.results import Iteration, best_of
 from experiments.reviewing import decisions, readiness, reviews
 from experiments.reviewing.decisions import Decision
 from experiments.reviewing.evidence import Evidence
 from experiments.running import shots
 from experiments.sharing.pasting import Paste, pastes
-from visionqa.engine.findings import Status
+from visionqa.engine.findings import LINE_END, Culprit, Status
 from visionqa.runs.models import Run
 
 AUTHORS = {
     "user": "Your code",
     "writer": "Written by the model",
     "fixer": "Repaired by the model",
-    "measurement": "Repaired from the measurements",
+    "measurement": "Repaired by search, with no model",
 }
 DIFF_TONES = {"+": "added", "-": "removed", "@": "gap"}
 
@@ -29,6 +30,21 @@ class Listing:
     language: str
     code: str
     diff: list[tuple[str, str]]  # the tone and text of each line, against the iteration before
+    causes: list[Culprit]
+
+    @property
+    def pieces(self) -> list[tuple[str, bool]]:
+        """The code, cut where a cause starts and ends."""
+        lines = [0, *(found.end() for found in LINE_END.finditer(self.code))]
+        marked = {
+            at
+            for cause in self.causes
+            if cause.line <= len(lines)
+            and self.code.startswith(cause.text, start := lines[cause.line - 1] + cause.column - 1)
+            for at in range(start, start + len(cause.text))
+        }
+        cuts = [0, *sorted(marked ^ {at + 1 for at in marked}), len(self.code)]
+        return [(self.code[start:end], start in marked) for start, end in pairwise(cuts) if start < end]
 
 
 @dataclass
@@ -76,7 +92,7 @@ class VariationCard:
 
     @property
     def needs_a_model(self) -> bool:
-        return self.row.stop is not None and self.row.stop["message"] == REPAIR_NEEDS_A_MODEL
+        return self.row.stop is not None and self.row.stop["message"].startswith(NEEDS_A_MODEL)
 
     @property
     def why_not_decide(self) -> str | None:
@@ -130,8 +146,15 @@ def _title(row: VariationRun, number: int, has_model: bool) -> str:
 
 
 def _listings(iteration: Iteration, previous: Iteration) -> list[Listing]:
-    sources = [("CSS", iteration.code.css, previous.code.css), ("JavaScript", iteration.code.js, previous.code.js)]
-    return [Listing(language, new, _diff(old, new)) for language, new, old in sources if new or old]
+    sources = [
+        ("CSS", "css", iteration.code.css, previous.code.css),
+        ("JavaScript", "js", iteration.code.js, previous.code.js),
+    ]
+    return [
+        Listing(language, new, _diff(old, new), [cause for cause in iteration.causes if cause.file == file])
+        for language, file, new, old in sources
+        if new or old
+    ]
 
 
 def _diff(old: str, new: str) -> list[tuple[str, str]]:

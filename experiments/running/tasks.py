@@ -25,6 +25,7 @@ ACTIVITIES = {
     Step.WRITING: "writing the code",
     Step.INSPECTING: "measuring the page",
     Step.JUDGING: "asking the judge",
+    Step.DIAGNOSING: "tracing the defects to their lines",
     Step.REPAIRING: "looking for a repair",
 }
 

@@ -1,11 +1,12 @@
 """A variation's outcome in plain lines, for a terminal or a CI report."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from experiments.qa.established import NOT_JUDGED
 from experiments.qa.results import Iteration, Outcome
-from experiments.reviewing.evidence import defects_of, notes_of
-from visionqa.engine.findings import Placed
+from experiments.reviewing.evidence import Finding, defects_of, notes_of
+from visionqa.engine.findings import Defect, Placed
 
 
 def headline(outcome: Outcome) -> str:
@@ -31,21 +32,24 @@ def details(outcome: Outcome) -> Iterator[str]:
 
 
 def _findings(iteration: Iteration) -> Iterator[str]:
-    for finding in defects_of(iteration):
-        defect = finding.first
-        places = "; ".join(", ".join(names) for names in (finding.viewports, finding.where, finding.states) if names)
-        viewports = places and f"({places})"
-        yield (
-            " ".join(filter(None, ["Dismissed:" if defect.dismissed else "", defect.type.value, viewports]))
-            + f": {_described(defect)}"
-        )
-        if len(defect.steps) > 1:  # one step is what the state says
-            yield f"  To reproduce: {' → '.join(defect.steps)}"
-        if defect.suggested_fix:
-            yield f"  Fix: {defect.suggested_fix}"
+    for _, alike in groupby(defects_of(iteration), key=lambda finding: finding.first.cause or id(finding)):
+        findings = list(alike)
+        yield from (line for finding in findings for line in _defect(finding))
+        if cause := findings[0].first.cause:
+            yield f"  Cause{f' of these {len(findings)}' * (len(findings) > 1)}: `{cause.quoted}` at {cause.place}"
+        yield from (f"  Fix: {fix}" for fix in dict.fromkeys(one.first.suggested_fix for one in findings) if fix)
     for note in notes_of(iteration):
         yield f"To review: {_described(note.first)}" + f" ({note.first.state})" * bool(note.first.state)
     yield from (f"Not checked: {cut}" for cut in iteration.cuts)
+
+
+def _defect(finding: Finding[Defect]) -> Iterator[str]:
+    defect = finding.first
+    places = "; ".join(", ".join(names) for names in (finding.viewports, finding.where, finding.states) if names)
+    heading = ["Dismissed:" if defect.dismissed else "", defect.type.value, places and f"({places})"]
+    yield f"{' '.join(filter(None, heading))}: {_described(defect)}"
+    if len(defect.steps) > 1:  # one step is what the state says
+        yield f"  To reproduce: {' → '.join(defect.steps)}"
 
 
 def _described(item: Placed) -> str:

@@ -43,6 +43,7 @@ def test_the_demo_is_reviewed_by_keyboard(install):
         follow(page, "p")
         expect(page.locator(".diff .added").last).to_contain_text("color")
         follow(page, "[")
+        viewer = page.url
         page.keyboard.press("j")
         expect(page.locator(".jump[aria-current]")).to_contain_text("text-unreadable")
         banner = spotlight.bounding_box()
@@ -68,3 +69,17 @@ def test_the_demo_is_reviewed_by_keyboard(install):
 
         page.goto(home)
         expect(page.locator("#undecided h3")).to_have_text(["Green prices Goal not met"])
+
+        page.goto(viewer)
+        expect(page.locator("mark.cause")).to_have_text("background: #1d3a2f")
+        expect(page.locator(".caused > p")).to_have_text("Cause: background: #1d3a2f at line 1 of the CSS")
+        page.get_by_role("button", name="Restore your own code").click()
+        page.goto(f"{home}experiments/1/")
+        page.get_by_role("link", name="Edit", exact=True).click()
+        expect(page.locator(".blamed")).to_contain_text("In the last run, background: #1d3a2f at line 1")
+        page.locator(".blamed").scroll_into_view_if_needed()
+        expect(page.locator(".cause-mark").first).to_be_visible()
+        page.get_by_role("group", name="Variation").nth(1).get_by_role("textbox", name="CSS").focus()
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text("a { color: red }")
+        expect(page.locator(".cause-mark, .blamed")).to_have_count(0)

@@ -1,6 +1,7 @@
 """Runs the checks on one page's scenes, and gathers what they find into an inspection: each thing once."""
 
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import TypeVar
 
 from visionqa.engine.capture.control import Baseline
@@ -14,6 +15,7 @@ from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.picture import Picture
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
+from visionqa.engine.sightings import Sighting
 from visionqa.engine.steps import LAST_OWN_CHECKPOINT, Step
 from visionqa.engine.trial import EventCount, Inspection, View
 
@@ -57,6 +59,8 @@ def add_page(inspection: Inspection, journeys: list[Journey]) -> None:
     changed = {change.selector for one in journeys for scene in one.scenes for change in scene.remember(list_changes)}
     shown = {node.key for scene in reports for node in scene.page.nodes if node.seen}
     for journey in journeys:
+        for scene in (*journey.scenes, *journey.own, *chain(*journey.states.values())):
+            inspection.sightings += [Sighting(journey.baseline, scene, *one) for one in reports[scene].faults]
         teller = _Teller(inspection, journey.baseline, known, changed, shown)
         for number, scene in enumerate(journey.scenes):
             teller.add_at_rest(number, scene, reports[scene])

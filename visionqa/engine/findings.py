@@ -1,5 +1,6 @@
 """The words that checks, the judge and reports share: statuses, defects, review notes and changes."""
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal
@@ -9,6 +10,7 @@ from pydantic import BaseModel, computed_field
 from visionqa.engine.geometry import Box
 
 IN_DARK_MODE = "in dark mode"  # a state
+LINE_END = re.compile(r"\r\n?|\n")  # as an editor counts lines
 
 
 class Status(StrEnum):
@@ -56,13 +58,21 @@ CRITICAL_TYPES = frozenset(
 )
 
 
-class Declaration(BaseModel, frozen=True):
-    """One line of CSS that a measurement implies as a repair."""
+class Culprit(BaseModel, frozen=True):
+    """The smallest part of the variation's own code without which a defect is gone."""
 
-    selector: str
-    property: str
-    value: str
-    media: str = ""  # the query under which it holds
+    file: Literal["css", "js"]
+    line: int
+    text: str  # as it was written
+    column: int = 1
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line} of the {'CSS' if self.file == 'css' else 'script'}"
+
+    @property
+    def quoted(self) -> str:
+        return " ".join(self.text.split())
 
 
 class Placed(BaseModel):
@@ -85,7 +95,8 @@ class Defect(Placed):
     suggested_fix: str = ""
     check: str = ""  # the check that measured it
     element: str = ""  # names the element alike in every run; empty where `selector` has to do
-    repair: list[Declaration] = []
+    cause: Culprit | None = None
+    repair: list[dict[str, str]] = []  # only the stored results of 0.1.0 have any
     dismissed: bool = False  # by a person: still shown, but it sets no status and starts no repair
 
     @computed_field  # type: ignore[prop-decorator]

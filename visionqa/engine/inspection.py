@@ -18,6 +18,7 @@ from visionqa.engine.capture.variation_arm import VariationKills, capture_scenes
 from visionqa.engine.errors import Crashed
 from visionqa.engine.findings import Defect, DefectType, Untried
 from visionqa.engine.measure.artifacts import OwnStop, Run
+from visionqa.engine.measure.conduct import GestureMark
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS
 from visionqa.engine.suggestions import add_suggestions
@@ -63,8 +64,15 @@ async def _capture_baselines(site: Site, injected: bool, previews: bool) -> list
 
 
 def inspect_variation(
-    site: Site, control: Control, treatment: Treatment, cancelled: IsCancelled = None, *, only_at_rest: bool = False
+    site: Site,
+    control: Control,
+    treatment: Treatment,
+    cancelled: IsCancelled = None,
+    *,
+    only_at_rest: bool = False,
+    only: frozenset[GestureMark] | None = None,
 ) -> Inspection:
+    """With `only`, no other gestures are tried."""
     baselines = control.baselines_for(preview=treatment.is_preview)
     widest = max(baselines, key=lambda baseline: baseline.load.course.viewport.width)
     deaths: list[Defect] = []
@@ -94,7 +102,7 @@ def inspect_variation(
         inspection.coverage.untried.append(Untried(what="all controls and states", reason=reason))
     else:
         work = [
-            (of_page[number], checkpoint, share)
+            (of_page[number], checkpoint, share.limited_to(only))
             for of_page in pages
             for number, checkpoint, share in share_out(site, [journey.scenes for journey in of_page])
         ]
@@ -144,5 +152,5 @@ def _death(death: VariationKills) -> Defect:
         check="hang",
         element="hang",
         description=description,
-        suggested_fix="End the endless loop. To wait for an element, use `waitForElement` or a timer, never `while`.",
+        suggested_fix="Every loop must end. A `while` cannot wait for an element; `waitForElement` or a timer can.",
     )

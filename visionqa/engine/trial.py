@@ -201,3 +201,4 @@ class Inspection:
     blocked: list[str] = field(default_factory=list)  # addresses that we kept the page from requesting
     awaited: list[str] = field(default_factory=list)  # selectors of the page's own that the script always found
     cuts: list[str] = field(default_factory=list)  # what was not checked, in words, such as the foot of a huge page
+    sightings: list[Any] = field(default_factory=list, repr=False, compare=False)  # see sightings.py; never stored

@@ -51,6 +51,8 @@ def _entry(entry: digest.Entry) -> Iterator[str]:
     yield f"- **{defect.type}** ({text(', '.join(filter(None, facts)))}): {text(defect.description)}"
     if defect.selector not in defect.description:
         yield f"  - Element: {inline_code(defect.selector)}"
+    if defect.cause:
+        yield f"  - Cause: {inline_code(defect.cause.quoted)} at {defect.cause.place}"
     if defect.suggested_fix:
         yield f"  - Fix: {text(defect.suggested_fix)}"
     if entry.steps:

@@ -37,7 +37,7 @@ CASES = {
             Case("dark text on a photo", ".hero h1{color:#222}", says="on #111827"),
             Case("light photo", ".hero{background-image:url(/light.png)}", says="#ffffff on #f1f5f9"),
             Case("gradient", ".hero{background:linear-gradient(90deg,#fff 50%,#000)}", says="at least"),
-            Case("opacity", ".tale{opacity:.2}", says="Raise the opacity"),
+            Case("opacity", ".tale{opacity:.2}", says="has a contrast of"),
             Case("oklch", ".tale{color:oklch(0.95 0.02 250)}", says=".tale"),
             Case("placeholder", ".email::placeholder{color:#eee}", says="Your email"),
             Case(
@@ -212,7 +212,7 @@ CASES = {
                 "badge with no positioned parent",
                 ".badge{position:absolute;top:8px;right:8px;background:#991b1b;color:#fff;padding:6px}",
                 add("<b class=badge>New</b>", ".green"),
-                says="position: relative",
+                says="has no `position`",
             ),
         ],
         [
@@ -240,7 +240,7 @@ CASES = {
     "stretched_image": (
         [
             Case("taller", ".card img{height:180px}", says="80%"),
-            Case("background", VISIBLE + ".hero{background-size:3000px 3000px}", says="background-size: cover"),
+            Case("background", VISIBLE + ".hero{background-size:3000px 3000px}", says="The background of"),
         ],
         [
             Case("cropped", ".card img{height:180px;object-fit:cover}"),
@@ -381,7 +381,7 @@ CASES = {
     "gap": (
         [
             Case("margin", ".story{margin-top:400px}", says="grew from"),
-            Case("hole", ".cards{visibility:hidden}", says="display: none"),
+            Case("hole", ".cards{visibility:hidden}", says="take up no room"),
             Case("hole under a full-screen hero", ".hero{padding:150px 24px}.cards{visibility:hidden;height:500px}"),
         ],
         [
@@ -463,7 +463,7 @@ CASES = {
     ),
     "unmatched_selector": (
         [
-            Case("css", VISIBLE + ".prices{color:red}", says="Use .price"),
+            Case("css", VISIBLE + ".prices{color:red}", says="nearest on the page is .price"),
             Case("script", VISIBLE, "document.querySelectorAll('.buy').forEach(el => el.remove())"),
             Case("never arrives", js="waitForElement('.buy', el => el.remove())"),
         ],

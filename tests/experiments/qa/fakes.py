@@ -7,6 +7,7 @@ from experiments.qa.ports import Page
 from experiments.spec import VariationSpec
 from visionqa.engine import images
 from visionqa.engine.findings import Defect
+from visionqa.engine.repair import Diagnosis, Repair
 from visionqa.engine.trial import Inspection, View
 
 PHONE = "375x812"
@@ -68,12 +69,22 @@ class Run(Store):
     """Runs the loop. With `replies=None` there is no model. Every scripted answer must be used."""
 
     def __init__(
-        self, inspections, replies=None, *, css="a{}", repairs=(), dismissed=(), cancel_at=None, url="", **options
+        self,
+        inspections,
+        replies=None,
+        *,
+        css="a{}",
+        repairs=(),
+        failed=(),
+        dismissed=(),
+        cancel_at=None,
+        url="",
+        **options,
     ):
         self._inspections, self._replies, self._repairs = list(inspections), list(replies or ()), list(repairs)
         super().__init__(dismissed, cancel_at)
-        self.prompts, self.treatments = [], []
-        page = Page([VIEW], "button.buy 'Buy'", self._inspect, lambda *_: _next(self._repairs or [None]))
+        self.prompts, self.treatments, self._failed = [], [], failed
+        page = Page([VIEW], "button.buy 'Buy'", self._inspect, self._diagnose)
         variation = VariationSpec(name="B", request="Make it orange", css=css, url=url)
         self.outcome = check_variation(variation, page, None if replies is None else self, self, **options)
         assert (self._inspections, self._replies) == ([], [])
@@ -85,6 +96,11 @@ class Run(Store):
     def _inspect(self, treatment):
         self.treatments.append(treatment)
         return _next(self._inspections)
+
+    def _diagnose(self, treatment, inspection, defects, mend):
+        mended = _next(self._repairs or [None]) if mend else None
+        repair = mended and Repair(mended, self._inspect(treatment.model_copy(update={"code": mended})))
+        return Diagnosis(defects, repair, list(self._failed) if mend else [])
 
     def ask(self, prompt, schema):
         self.prompts.append(prompt)

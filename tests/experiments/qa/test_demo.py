@@ -36,7 +36,7 @@ def test_a_model_mends_the_missed_goal(demo):
         outcome = check_variation(variations[2], page, ModelClient(provider.settings(), MemoryLedger()), Store())
     fixer, judge = provider.chats
     assert (outcome.status, outcome.best.author) == ("PASS", "fixer")
-    assert "specificity" in fixer.text
+    assert "`expect` requires" in fixer.text
     assert "#15803d" in judge.text
     assert judge.images
 

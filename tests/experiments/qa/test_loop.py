@@ -25,7 +25,7 @@ def test_a_preview_is_judged_but_never_repaired():
 def test_a_measured_repair_needs_no_model_and_does_not_excuse_the_submitted_code():
     run = Run([seen(defect(), goal_confirmed=True), seen(goal_confirmed=True)], repairs=[REPAIR])
     assert run.ending == ("PASS", "passed")
-    assert run.steps == [(1, "inspecting"), (2, "repairing"), (2, "inspecting")]
+    assert run.steps == [(1, "inspecting"), (1, "diagnosing"), (2, "repairing"), (2, "inspecting")]
     assert run.saved == run.outcome.iterations
     result = run.outcome.result("B")
     assert (result["submitted_status"], result["css"], result["repaired"]) == ("CRITICAL_DEFECT", REPAIR.css, True)
@@ -39,11 +39,24 @@ def test_a_measured_repair_comes_before_the_fixer():
     assert run.outcome.best.author == "measurement"
 
 
+def test_the_fixer_is_told_the_cause_and_the_candidates_that_failed():
+    blamed = defect(cause={"file": "css", "line": 3, "text": "overflow:\n hidden"})
+    failed = ["in `.card`, remove `overflow: hidden`: it adds a defect: The text spills"]
+    run = Run([seen(blamed), seen()], [PASS, code("b{}"), PASS], failed=failed)
+    assert "Cause: `overflow: hidden` at line 3 of the CSS." in run.prompts[1].text
+    assert f"- {failed[0]}" in run.prompts[1].text
+
+
+def test_what_a_partial_repair_leaves_goes_to_the_fixer_without_another_search():
+    inspections = [seen(defect(), defect(".other")), seen(defect()), seen()]
+    run = Run(inspections, [PASS, PASS, code("b{}"), PASS], repairs=[REPAIR, Code(css="c{}")], failed=["No use"])
+    assert [iteration.author for iteration in run.outcome.iterations] == ["user", "measurement", "fixer"]
+    assert "- No use" in run.prompts[2].text
+
+
 def test_the_model_writes_missing_code_and_broken_code_skips_the_judge():
     thrown = defect(type="technical-error", suggested_fix="Guard it")
-    run = Run(
-        [seen(thrown, broken=True), seen()], [code("a{}"), code("```css\nb{}\n```"), PASS], css="", repairs=[REPAIR]
-    )
+    run = Run([seen(thrown, broken=True), seen()], [code("a{}"), code("```css\nb{}\n```"), PASS], css="")
     assert [prompt.purpose for prompt in run.prompts] == ["writer", "fixer", "judge"]
     assert all(part in run.prompts[1].text for part in ("Make it orange", "a{}", "Guard it", "button.buy"))
     assert run.treatments[1].code == Code(css="b{}")
@@ -116,7 +129,7 @@ def test_a_judge_that_does_not_answer_never_passes_and_hides_no_defect(failure, 
 
 
 def test_an_iteration_that_could_not_be_checked_is_not_the_best():
-    run = Run([seen(defect()), BrowserError("The page is gone")], repairs=[REPAIR])
+    run = Run([seen(defect()), BrowserError("The page is gone")], [PASS, code("b{}")])
     assert run.ending == ("CRITICAL_DEFECT", "error")
     assert run.outcome.stop.message == "The page is gone"
 

@@ -75,10 +75,10 @@ async def capture_scenes(baseline: Baseline, delivery: Delivery, *, afterlife: b
 
 async def _capture(baseline: Baseline, delivery: Delivery, afterlife: bool) -> list[Scene]:
     load = baseline.load
-    arms: list[_Arm] = []
+    arms: list[Arm] = []
 
     async def work(visit: Visit) -> list[Scene]:
-        arms.append(_Arm(visit, baseline, delivery))
+        arms.append(Arm(visit, baseline, delivery))
         try:
             return await arms[-1].capture(afterlife)
         except Hung as error:
@@ -106,7 +106,7 @@ class _Document:
     claimed_before: list[list[int]] = field(default_factory=list)
 
 
-class _Arm:
+class Arm:
     def __init__(self, visit: Visit, baseline: Baseline, delivery: Delivery) -> None:
         self.visit, self.baseline, self.load, self.delivery = visit, baseline, baseline.load, delivery
         self.site, self.treatment = delivery.site, delivery.treatment
@@ -128,6 +128,13 @@ class _Arm:
             with suppress(Hung, Navigated):
                 await self._try_afterlife(self.delivery, self.scenes[-1][Afterlife])
         return self.scenes
+
+    async def measure_again(self, delivery: Delivery) -> Scene:
+        """For a page with no steps, which has been given other CSS since it was captured."""
+        self.delivery, self.treatment, self.scenes, self.errors_told = delivery, delivery.treatment, [], 0
+        await self._measure("")
+        await self._steps()
+        return self.scenes[0]
 
     async def _first_view(self) -> None:
         visit, load = self.visit, self.load

@@ -62,13 +62,9 @@ def _step(scene: Scene, pair: Pair, allowed: float) -> Fault:
         f"{name(pair.first)} is {abs(offset):.0f} px {'lower' if offset > 0 else 'higher'} than {name(pair.second)} "
         f"beside it; at most {allowed:.0f} px is allowed."
     )
-    moved = next((node for node in pair.paths[0] if decided(scene, node) & OFFSET), None)
-    fix = (
-        f"Move it back: {selector(moved)} {{ margin-top: 0; top: 0; transform: none; align-self: auto }}"
-        if moved
-        else f"Keep as much room above {selector(pair.second)}, or take what was added out of the flow."
-    )
-    return Fault(pair.first, description, fix, relations.cause_within(scene, pair), weight=abs(offset))
+    fix = f"{selector(pair.first)} and {selector(pair.second)} must be level again wherever they are side by side."
+    cause = relations.cause_within(scene, pair)
+    return Fault(pair.first, description, fix, cause, weight=abs(offset), other=pair.second)
 
 
 def _new_in_row(scene: Scene, lines: list[list[Node]]) -> Findings:
@@ -111,8 +107,8 @@ def _in_column(scene: Scene, pair: Pair) -> Findings:
         f"{name(pair.first)} lined up with {name(pair.second)} in its column, and is now {offset:.0f} px out of line; "
         f"at most {NOTICEABLE_PX} px is allowed."
     )
-    fix = f"Give {selector(pair.first)} and {selector(pair.second)} the same side margins and alignment."
-    yield Fault(pair.first, description, fix, relations.cause_within(scene, pair), weight=offset)
+    fix = f"{selector(pair.first)} and {selector(pair.second)} must line up in their column, as in the control."
+    yield Fault(pair.first, description, fix, relations.cause_within(scene, pair), weight=offset, other=pair.second)
 
 
 def _takes_a_side(scene: Scene, nodes: list[Node]) -> bool:
@@ -150,7 +146,7 @@ def _off_centre(scene: Scene, parent: Node, lines: list[list[Node]]) -> Findings
                 f"{name(shown)} is {abs(offset):.0f} px {'right' if offset > 0 else 'left'} of the middle, where "
                 f"{'it was' if twin else 'all around it is'} centred; at most {2 * NOTICEABLE_PX} px is allowed."
             )
-            fix = f"Centre it: {selector(item)} {{ margin-inline: auto; text-align: center }}"
+            fix = f"{selector(item)} must be in the middle of {selector(parent)}."
             yield Fault(shown, description, fix, scene.cause(shown), weight=1e3 + abs(offset))
 
 

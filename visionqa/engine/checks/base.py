@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
@@ -16,14 +16,13 @@ from visionqa.engine.measure.snapshot import Node
 class Fault:
     node: Node | None
     description: str  # names the element, and quotes the measured and the required value
-    fix: str
+    fix: str  # what must become true. Only a repair that a full check has confirmed may name code to write
     cause: Cause | None = None  # faults of one type and cause become one defect
     box: Box | None = None  # the node's own by default
     selector: str = ""  # where no element can be named
     element: str = ""  # a lasting name, where there is no selector either
     weight: float = 0  # the heaviest fault speaks for its cause
-    repair: dict[str, str] = field(default_factory=dict)  # declarations that the measurement implies
-    repair_on: tuple[Node, str] | None = None  # an element and a suffix for its selector; `node` by default
+    other: Node | None = None  # the second party: what it lies under, is cut off by, or no longer lines up with
     everywhere: bool = False  # only a defect if every viewport has it
     among: Callable[[Scene], bool] | None = None  # the views that `everywhere` speaks of, if not all
     breaks: bool = False  # the code did not work, so there is nothing to judge

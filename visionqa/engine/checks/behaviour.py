@@ -22,9 +22,13 @@ ADVICE: dict[Kind, tuple[DefectType, str]] = {
     "twice": (WRONG, "It must act once: do not repeat what the page's own handler does, or pass a click on to it."),
     "request": (WRONG, "It must send what the control sends: keep each field, with its name and value, in its form."),
     "throws": (WRONG, "Using it must throw nothing: keep what its handler looks for."),
-    "unsendable": (DEAD, "The form must be possible to send. A field that is hidden cannot be `required`."),
-    "unreachable": (DEAD, "Use a <button>, a link or a field that is displayed, so that the keyboard reaches it."),
-    "ring": (DEAD, "Keep its outline, or give it a `:focus-visible` style that shows."),
+    "unsendable": (
+        DEAD,
+        "The form must be possible to send: the browser refuses a hidden field that is `required`, and the "
+        "server may need its value.",
+    ),
+    "unreachable": (DEAD, "The Tab key must reach it, as it does a <button>, a link or a field that is displayed."),
+    "ring": (DEAD, "It must show when it has the keyboard's focus, by its outline or another `:focus-visible` style."),
 }
 
 

@@ -29,7 +29,5 @@ def find(scene: Scene) -> Findings:
         elif scene.before or (node.seen and node.source and node.source != scene.page.url):
             why = failures.get(node.source) or "not a picture that the browser can show"
             description = f"{name(node)} is a broken image: {node.source or 'its empty address'} did not load ({why})."
-            fix = f"Point the `src` of {selector(node)} at a picture that exists" + (
-                f", such as the control's {twin.source}." if twin and twin.source and not twin.broken else "."
-            )
+            fix = f"The `src` of {selector(node)} must be the address of a picture that is published."
             yield Fault(node, description, fix, Cause(node.source, node), breaks=True)

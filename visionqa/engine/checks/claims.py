@@ -63,7 +63,7 @@ def _event(scene: Scene, claim: Claim) -> Findings:
         return
     wanted = "at least once" if claim.times is None else times(claim.times)
     problem = f'The event "{claim.event}" fires {times(count)} along the steps; `expect` requires it {wanted}'
-    fix = "Send it from one listener, on an element that a step uses, and check the names of the event and listener."
+    fix = f"It must be sent under that name {wanted}, by something that a step uses."
     if not count and (close := difflib.get_close_matches(claim.event, fired, n=1)):
         problem += f'. "{close[0]}" does fire'
     yield _fault(scene, claim, None, problem, fix)
@@ -75,23 +75,25 @@ def _elements(scene: Scene, claim: Claim, number: int) -> Findings:
     seen = [match for match in matches if scene.page.nodes[match.node].seen]
     if claim.says_gone:
         if seen:
-            fix = f"Hide it: {claim.selector} {{ display: none }}"
+            fix = f"Nothing that matches {claim.selector} may show here."
             yield _fault(scene, claim, seen[0], "is still visible; `expect` says that it is not", fix)
         return
     if claim.in_view is not None:
         shown, in_view = found.on_screen[number]
         if claim.in_view and not 0 < shown == in_view:
-            fix = f"Keep {claim.selector} on the screen at this point, as `position: fixed` or `sticky` does."
+            fix = f"{claim.selector} must be on the screen at this point."
             yield _absence(scene, claim, "is not in view; `expect` says that it is", fix, at_each_viewport=True)
             return
         if not claim.in_view and in_view:
-            yield _fault(scene, claim, None, "is in view; `expect` says that it is not", "Hide it, or move it.")
+            yield _fault(
+                scene, claim, None, "is in view; `expect` says that it is not", "It must not be on the screen yet."
+            )
         needs_more = claim.visible or claim.style or claim.text or claim.count or claim.order or claim.attribute
         if matches and not needs_more:
             return
     if not seen:
         state = "is not visible" if matches else "matches nothing"
-        fix = f"Add or show an element that matches {claim.selector}, or correct the selector."
+        fix = f"A visible element must match {claim.selector}: either the code or the claim's selector is wrong."
         # Only some claims ask for every viewport: a page may have its own copy of a button for phones.
         is_strict = bool(claim.visible or claim.count or claim.order or claim.viewports)
         fault = _absence(scene, claim, f"{state}; `expect` needs a visible element", fix, at_each_viewport=is_strict)
@@ -100,10 +102,10 @@ def _elements(scene: Scene, claim: Claim, number: int) -> Findings:
         return
     if claim.count not in (None, len(seen)):
         problem = f"matches {len(seen)} visible element{'s' * (len(seen) > 1)}; `expect` requires {claim.count}"
-        yield _fault(scene, claim, seen[0], problem, f"Show exactly {claim.count} of {claim.selector}.")
+        yield _fault(scene, claim, seen[0], problem, f"Exactly {claim.count} of {claim.selector} must show.")
     if claim.order and (actual := _order(scene, claim, seen)) != claim.order:
         problem = f"is seen in the order {', '.join(actual) or '(none of these)'}; `expect` requires "
-        fix = "Move the elements, or set their CSS `order` in a layout that heeds it at this viewport."
+        fix = "They must be seen in that order at this viewport. CSS `order` counts only in a flex box or a grid."
         yield _fault(scene, claim, seen[0], problem + ", ".join(claim.order), fix)
     for match in seen:
         yield from _mismatches(scene, claim, match)
@@ -148,12 +150,19 @@ def _mismatches(scene: Scene, claim: Claim, match: Claimed) -> Findings:
             claim,
             match,
             f'says "{actual}"; `expect` requires "{claim.text}"',
-            f'Set the text of {claim.selector} to "{claim.text}".',
+            f'Each visible {claim.selector} must say "{claim.text}" somewhere in it, and keep all else that it holds. '
+            "If that is meant for only some of them, the claim's selector is too wide.",
         )
     for name, value in match.wrong_attributes.items():
         has = f"has no {name}" if value is None else f'has {name}="{shorten(value, 100)}"'
         wanted = f'{name}="{claim.attribute[name]}"'
-        yield _fault(scene, claim, match, f"{has}; `expect` requires {wanted}", f"Give {claim.selector} {wanted}.")
+        yield _fault(
+            scene,
+            claim,
+            match,
+            f"{has}; `expect` requires {wanted}",
+            f"Each visible {claim.selector} must have {wanted}.",
+        )
     for one in match.mismatches:
         if one.actual is None:
             yield _fault(
@@ -164,7 +173,7 @@ def _mismatches(scene: Scene, claim: Claim, match: Claimed) -> Findings:
                 "Correct that line of `expect`.",
             )
         else:
-            fix = f"Use {claim.selector} {{ {one.property}: {one.wanted} !important }}"
+            fix = f"Each visible {claim.selector} must end up with `{one.property}: {one.wanted}`."
             fault = _fault(scene, claim, match, f"has {one.property} {one.actual}; `expect` requires {one.wanted}", fix)
             for rule in scene.rules(node := scene.page.nodes[match.node]):
                 if any(lost.property.startswith(one.property) for lost in rule.lost):

@@ -37,8 +37,9 @@ def find(scene: Scene) -> Findings:
             if _face_each_other(box, other_box) and _should_be_apart(scene, thing, other, box, other_box):
                 told.add((thing, other))
                 description = f"{thing} and {other} touch; they need at least 2 px between them."
-                fix = f"Put space between them: {selector(other.node)} {{ margin: 8px }}"
-                yield Fault(thing.node, description, fix, scene.cause(other.node) or scene.cause(thing.node))
+                fix = f"There must be space between {selector(thing.node)} and {selector(other.node)}."
+                cause = scene.cause(other.node) or scene.cause(thing.node)
+                yield Fault(thing.node, description, fix, cause, other=other.node)
     for thing in shown:
         if thing.part == thing.kind == "text":
             yield from _at_the_edge(scene, thing)
@@ -125,5 +126,5 @@ def _at_the_edge(scene: Scene, text: Thing) -> Findings:
     if tight and cause and not any(map(is_placed, path)) and (is_at_the_screen or (frame and scene.shows(frame))):
         edge = selector(frame.node) if frame else "the screen"
         description = f"{text} is {max(room[tight[0]], 0):.0f} px from the edge of {edge}; at least 2 px is required."
-        fix = f"Use {selector(frame.node if frame else node.block)} {{ padding-{SIDES[tight[0]]}: 12px }}"
-        yield Fault(node, description, fix, cause)
+        fix = f"The text must keep its distance from the {SIDES[tight[0]]} edge of {edge}."
+        yield Fault(node, description, fix, cause, other=frame.node if frame else None)

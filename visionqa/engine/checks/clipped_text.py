@@ -133,7 +133,7 @@ def _off_the_page(scene: Scene, thing: Thing, cut: Cut) -> Fault:
     mover = cause.node if cause else thing.node
     fix = fitting(mover)
     if edge in ("top", "bottom"):
-        fix = f"Move {selector(mover)} {-depth:.0f} px back, or give it `max-height: 100vh; overflow-y: auto`."
+        fix = f"All of {selector(mover)} must be on the screen, or within reach by scrolling."
     description = f"{thing} lies {-depth:.0f} px past the {edge} edge, where no one can scroll."
     return Fault(thing.node, description, fix, cause, weight=_weight(thing, cut), type=DefectType.LAYOUT_BROKEN)
 
@@ -141,11 +141,9 @@ def _off_the_page(scene: Scene, thing: Thing, cut: Cut) -> Fault:
 def _cut_off(scene: Scene, thing: Thing, cut: Cut, by: Node) -> Fault:
     node, box = thing.node, selector(by)
     what = next((f'"{word.text}"' for word in node.words if word.box == cut.piece), "it")
-    is_sideways = min(cut.piece.room_in(thing.clipped_as.clip)[::2]) < -1
-    change = "width: auto; white-space: normal" if is_sideways else "height: auto; max-height: none"
-    fix, cause = f"Give it more room, as with {box} {{ {change} }}", scene.cause(node)
+    fix, cause = f"All of {selector(node)} must show: it must fit in {box}, or that must make room.", scene.cause(node)
     if cut.is_shape:
-        fix, box = f"Give {box} enough padding to keep it inside the shape.", f"the `clip-path` of {box}"
+        box = f"the `clip-path` of {box}"
     description = f"{thing} is cut off by {box}: {cut.share:.0%} of {what} shows, and all of it should."
     kind = None if thing.kind == "text" else DefectType.LAYOUT_BROKEN
-    return Fault(node, description, fix, cause, box=by.box, weight=_weight(thing, cut), type=kind)
+    return Fault(node, description, fix, cause, box=by.box, weight=_weight(thing, cut), type=kind, other=by)

@@ -5,7 +5,7 @@ from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.reach import FLOW, WIDTH, asks
 from visionqa.engine.measure.relations import is_in_a_bar, items, lines
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.measure.selectors import kind, name, selector
+from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.measure.things import CARD_PX, face, is_card
 
@@ -36,9 +36,8 @@ def _intruders(scene: Scene, row: list[Node], after: list[list[Node]]) -> Findin
     for item in (item for line in after for item in line if item.made and not scene.twin(item)):
         if not (_joins(scene, item, row) or asks(scene, [item], WIDTH) or is_card(face(item))) and is_card(row[0]):
             description = f"{name(item)} has taken a cell among the cards, and pushed them out of their rows."
-            yield Fault(
-                item, description, f"Add {selector(item)} {{ grid-column: 1 / -1; width: 100% }}", scene.cause(item)
-            )
+            fix = f"{selector(item)} must have a line of its own, and the cards must keep their rows."
+            yield Fault(item, description, fix, scene.cause(item))
 
 
 def _joins(scene: Scene, item: Node, line: list[Node]) -> bool:
@@ -70,10 +69,7 @@ def _wrapped(scene: Scene, parent: Node, old: Node, before: list[list[Node]], af
     else:
         harmed = is_in_a_bar(old) or (holed and cards) or old.box.width >= NARROWEST_ROW_PX
     if harmed:
-        fix = (
-            f"Keep the row: {selector(parent)} {{ display: flex; flex-direction: row; flex-wrap: nowrap }} "
-            f"{selector(parent)} > {kind(row[0])} {{ flex: 1 1 0; min-width: 0; box-sizing: border-box }}"
-        )
+        fix = f"The {len(widest)} items of {selector(parent)} must fit side by side at this width, with their spacing."
         yield Fault(parent, f"{measured}; the row should stay whole.", fix, cause, weight=1e6)
     elif cards and not any(node in scene.claimed for node in (parent, *row)):
         yield Remark("rearranged", parent, f"{measured}.")

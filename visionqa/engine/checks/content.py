@@ -13,15 +13,15 @@ from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.measure.things import things
 
 SLIPS = {
-    "Work the value out from something that the page has, and check it before writing it.": re.compile(
+    "The value must come from something that the page has, and be checked before it is shown.": re.compile(
         r"\b(undefined|NaN|Invalid Date)|\[object \w+\]|(?<![\w-])null(?![\w-]| and| hypo)|[$€£-]Infinity|Infinity%"
         r"|\d\.\d*(0{6}|9{6})\d*"
     ),
-    "Fill the placeholder in before the text is shown.": re.compile(
+    "The placeholder must be filled in before the text is shown.": re.compile(
         r"\$\{[^}]*\}|\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|\{[\w.]+\}|\[\[.+?\]\]|(?<![\w%])%[sd]\b|%%?[A-Za-z_]{3,}%|\*\|\w+\|\*"
         r"|__[A-Z_]+__|\[[A-Z]+(_[A-Z]+)+\]"
     ),
-    "Insert markup with `insertAdjacentHTML`, and write a character itself and not its code.": re.compile(
+    "Visitors must see the characters that are meant, and no markup or code for them.": re.compile(
         r"</[a-z]\w*>|<(br|hr|img)\b[^>]*>|&([a-z]{2,8}|#\d+|#x[\da-f]+);|\\u[\da-fA-F]{4}|\\n|\w%20\w"
     ),
 }
@@ -50,7 +50,9 @@ def _slips(scene: Scene, node: Node) -> Findings:
     if text == before or not node.seen or any(above.tag in ("code", "pre", "kbd") for above in node.lineage()):
         return
     found = [(match[0], fix) for fix, pattern in SLIPS.items() if (match := pattern.search(text))]
-    found += [(word, "Save and serve the code as UTF-8.") for word in text.split(" ") if _is_misread(word)][:1]
+    found += [(word, "The code must be saved and served as UTF-8.") for word in text.split(" ") if _is_misread(word)][
+        :1
+    ]
     for slip, fix in found:
         if slip not in scene.remember(_control_text):
             yield Fault(node, f'{name(node)} shows "{slip}" to visitors.', fix, Cause(fix, node))
@@ -79,7 +81,7 @@ def _lost_icon(scene: Scene, node: Node) -> Findings:
     elif node.tag == "i" and node.classes and (node.made or node.edited) and _draws_nothing(node):
         harm = "no style of the page draws it" if twin is None or not _draws_nothing(twin) else ""
     if harm:
-        fix = f"Use an icon that the page's icon font has, and leave the `font-family` of {selector(node)} alone."
+        fix = f"The icon of {selector(node)} must be one that a font on this page has, and be set in that font."
         description = f"An icon is missing in {name(node)}: {harm}."
         yield Fault(node, description, fix, scene.cause(node), type=DefectType.ELEMENT_MISSING)
 
@@ -102,7 +104,7 @@ def _has_two_bullets(node: Node) -> bool:
 def _second_bullet(scene: Scene, node: Node) -> Findings:
     if node.seen and _has_two_bullets(node) and scene.is_new(node, _has_two_bullets):
         description = f"{name(node)} shows two bullets: the list's and its own."
-        fix = f"Add {selector(node.parent or node)} {{ list-style: none }}"
+        fix = f"Each item of {selector(node.parent or node)} must show one bullet."
         yield Fault(node, description, fix, scene.cause(node), type=DefectType.LAYOUT_BROKEN)
 
 
@@ -119,7 +121,9 @@ def _repeats(scene: Scene) -> Findings:
         ]
         other = next((one for one in others if _is_repeat(scene, node, one, wording)), None)
         if other and len(wording) > 3 and not is_moving(node.lineage()):
-            fix = f"Move {selector(other)} instead of copying it, or show only one of the two."
+            fix = (
+                f"Only one of {selector(other)} and {selector(node)} may show, and what the page had must keep working."
+            )
             description = f"{name(node)} shows twice: {selector(other)} says the same."
             yield Fault(node, description, fix, scene.cause(node), type=DefectType.LAYOUT_BROKEN)
 

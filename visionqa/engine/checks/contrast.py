@@ -3,7 +3,6 @@
 import math
 
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
-from visionqa.engine.checks.shared.advice import suggest_colour
 from visionqa.engine.checks.shared.dialogs import is_veiled
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure import colour
@@ -39,13 +38,13 @@ def find(scene: Scene) -> Findings:
             and (clash := _vibrating(readings))
             and scene.is_new(node, lambda old: _vibrating(scene.readings(old)))
         ):
-            yield _vibration(scene, node, clash, readings)
+            yield _vibration(scene, node, clash)
         worst = min(readings, key=lambda reading: reading.contrast, default=None)
         if worst is None or worst.contrast >= required(scene, node):
             continue
         only_clashes = worst.contrast >= LEAST_FOR_A_CLASH and all(colour.clash(r.text, r.behind) for r in readings)
         if not only_clashes and _is_introduced(scene, node, worst):
-            yield _fault(scene, node, worst, readings)
+            yield _fault(scene, node, worst)
     for thing in scene.things if scene.before else ():
         is_logo = thing.kind == "picture" and thing.node.tag in ("img", "svg") and not is_card(thing.node)
         if (thing.kind == "icon" or thing.is_control or is_logo) and (cause := scene.cause(thing.node, paint=True)):
@@ -77,14 +76,18 @@ def _is_introduced(scene: Scene, node: Node, worst: Reading) -> bool:
     )
 
 
-def _fault(scene: Scene, node: Node, worst: Reading, readings: list[Reading]) -> Fault:
+def _fault(scene: Scene, node: Node, worst: Reading) -> Fault:
     description = (
         f"{name(node)} has a contrast of {worst.contrast:.2f}:1 ({colour.to_hex(worst.text)} on "
         f"{colour.to_hex(worst.behind)}); at least {required(scene, node):g}:1 is required."
     )
-    fault = Fault(node, description, "", scene.cause(node, paint=True), weight=node.font_size - worst.contrast)
-    suggest_colour(scene, fault, node, readings)
-    return fault
+    fix = _must_stand_out(node, required(scene, node))
+    return Fault(node, description, fix, scene.cause(node, paint=True), weight=node.font_size - worst.contrast)
+
+
+def _must_stand_out(node: Node, least: float) -> str:
+    text = selector(node) + node.carrier * node.carrier.startswith("::")
+    return f"The text of {text} must have a contrast of at least {least:g}:1 with what is behind it, in every state."
 
 
 def _vibrating(readings: list[Reading]) -> Reading | None:
@@ -95,16 +98,13 @@ def _vibrating(readings: list[Reading]) -> Reading | None:
     return found[0] if found and len(found) * 2 >= len(readings) else None
 
 
-def _vibration(scene: Scene, node: Node, clash: Reading, readings: list[Reading]) -> Fault:
+def _vibration(scene: Scene, node: Node, clash: Reading) -> Fault:
     description = (
         f"{name(node)} vibrates: {colour.to_hex(clash.text)} on {colour.to_hex(clash.behind)} are both saturated, "
         f"with a contrast of {clash.contrast:.2f}:1; such a pair needs at least {colour.COMFORTABLE_CONTRAST}:1."
     )
-    fault = Fault(
-        node, description, "", scene.cause(node, paint=True), weight=node.font_size, type=DefectType.COLOR_CLASH
-    )
-    suggest_colour(scene, fault, node, readings)
-    return fault
+    fix, cause = _must_stand_out(node, colour.COMFORTABLE_CONTRAST), scene.cause(node, paint=True)
+    return Fault(node, description, fix, cause, weight=node.font_size, type=DefectType.COLOR_CLASH)
 
 
 def _sunk(scene: Scene, thing: Thing, cause: Cause) -> Findings:
@@ -125,17 +125,8 @@ def _sunk(scene: Scene, thing: Thing, cause: Cause) -> Findings:
         return
     behind = colour.to_rgb(scene.after.shot.patch(thing.box.grown(2))[0, 0])
     description = f"{thing} can no longer be told from the {colour.to_hex(behind)} around it; it must stand out."
-    fix = f"Give {selector(node)} a colour that stands out from {colour.to_hex(behind)}."
-    fault = Fault(node, description, fix, cause, type=DefectType.COLOR_CLASH if thing.kind == "box" else None)
-    takes_colour = (
-        thing.kind == "icon"
-        and node.tag != "img"
-        and node.style["color"] in (node.style.get(paint, node.style["color"]) for paint in ("fill", "stroke"))
-    )
-    readable = colour.nearest_readable(colour.parse(node.style["color"])[0], [behind], LEAST_WITHOUT_A_CONTROL)
-    if takes_colour and readable and not scene.sets(node, "color"):
-        fault.repair = {"color": colour.to_hex(readable)}
-    yield fault
+    fix = f"{selector(node)} must stand out from {colour.to_hex(behind)}."
+    yield Fault(node, description, fix, cause, type=DefectType.COLOR_CLASH if thing.kind == "box" else None)
 
 
 def _has_an_edge_to_lose(node: Node) -> bool:

@@ -3,7 +3,6 @@
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.checks.shared.dialogs import belongs_to_dialog, closable_notice
 from visionqa.engine.findings import DefectType
-from visionqa.engine.measure import colour
 from visionqa.engine.measure.dialogs import open_dialogs
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name, selector
@@ -25,7 +24,7 @@ def find(scene: Scene) -> Findings:
                 yield Fault(
                     node,
                     f"{name(node)} is inert: {measured}.",
-                    "Remove the `inert` attribute from it or its ancestor.",
+                    "Neither it nor anything around it may be `inert` while it is meant to be used.",
                     scene.cause(node),
                 )
         elif blocker and blocker.style and not scene.is_noise(blocker) and not belongs_to_dialog(scene, blocker):
@@ -43,7 +42,7 @@ def _switched_off(scene: Scene, node: Node, measured: str) -> Findings:
         + (f", inherited from {selector(source)}" if source is not node else "")
         + f": {measured}."
     )
-    fix = f"Add {selector(node)} {{ pointer-events: auto }}"
+    fix = f"Clicks must reach {selector(node)}: `pointer-events: none` may not apply to it."
     yield Fault(node, description, fix, scene.cause(source, paint=True), weight=node.box.area)
 
 
@@ -73,27 +72,8 @@ def _covered(scene: Scene, node: Node, blocker: Node, measured: str) -> Findings
         return  # with no control to go by, only an invisible cover is surely a mistake
     target = selector(blocker) + pseudo
     cause = scene.cause(blocker) or scene.cause(node) or Cause(target, blocker)
-    fault = Fault(node, f"{name(node)} is covered by {target}: {measured}.", "", cause, weight=node.box.area)
-    style = blocker.pseudo[pseudo] if pseudo else blocker.style
-    see_through = colour.alpha(style["background-color"]) * float(style["opacity"]) < 0.7 and (
-        bool(pseudo) or not (blocker.is_picture or blocker.seen_words)
-    )
-    if see_through and not (blocker.control or blocker.own_handler) and (pseudo or blocker.positioned):
-        fault.fix = f"Let clicks through: {target} {{ pointer-events: none }}"
-        holds_controls = not pseudo and any(part.control for part in blocker.subtree())
-        if holds_controls:
-            fault.fix += f" {target} > * {{ pointer-events: auto }}"
-        elif not scene.sets(blocker, "pointer-events"):
-            fault.repair, fault.repair_on = {"pointer-events": "none"}, (blocker, pseudo)
-    else:
-        fault.fix = (
-            f"Move {target} clear of the control, or raise the control: {selector(node)} "
-            f"{{ position: relative; z-index: {_above(blocker)} }}"
-        )
-    yield fault
-
-
-def _above(node: Node) -> int:
-    return 1 + max(
-        (int(above.style["z-index"]) for above in node.lineage() if above.style["z-index"].isdigit()), default=0
-    )
+    fix = f"{selector(node)} must be clear of {target}, or clicks must pass through that if it is only decoration."
+    if blocker.layer >= 0:
+        fix = f"A visitor must be able to bring {selector(node)} out from under {target}, which stays on top."
+    description = f"{name(node)} is covered by {target}: {measured}."
+    yield Fault(node, description, fix, cause, weight=node.box.area, other=blocker)

@@ -36,29 +36,18 @@ def find(scene: Scene) -> Findings:
             continue
         if node.made and node not in scene.twins and _is_wholly_hidden(scene, node):
             description = f"{name(node)} is new, and cannot be seen: all of it lies behind {selector(over)}."
-            fix = f"Put it in the flow, or give it a `z-index` above that of {selector(over)}."
-            yield Fault(node, description, fix, scene.cause(node), type=DefectType.ELEMENT_MISSING)
+            fix = f"{selector(node)} must be where it can be seen, and hide nothing itself."
+            yield Fault(node, description, fix, scene.cause(node), type=DefectType.ELEMENT_MISSING, other=over)
             continue
+        fix = f"{selector(over)} must be clear of the text of {selector(node)}, and both must show."
         if over.layer >= 0 and node.layer < 0:
-            bar = next(
-                above
-                for above in reversed(list(over.lineage()))
-                if above.layer >= 0 and (above.filled or above is over)
-            )
-            side = "top" if bar.box.centre[1] < scene.page.screen.height / 2 else "bottom"
-            fix = f"Make room for the fixed element: body {{ padding-{side}: {bar.box.height:.0f}px }}"
-        else:
-            fix = (
-                f"Move {selector(over)} at least "
-                f"{min(over.box.bottom - word.box.y, word.box.bottom - over.box.y):.0f} px clear of the text, or "
-                "put it in the flow with `position: static`."
-            )
+            fix = f"The page must leave room for {selector(over)}, so that all of its text can be scrolled into view."
         description = (
             f'{name(over)} is drawn over {name(node)} and hides at least a third of "{word.text}"; no part of a '
             "word may be hidden."
         )
         cause = scene.cause(over) or scene.cause(node)
-        yield Fault(node, description, fix, cause, weight=node.font_size)
+        yield Fault(node, description, fix, cause, weight=node.font_size, other=over)
 
 
 def _is_wholly_hidden(scene: Scene, node: Node) -> bool:

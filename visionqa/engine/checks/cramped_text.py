@@ -31,7 +31,7 @@ def _size(scene: Scene, node: Node) -> Findings:
         return
     if scene.is_new(node, lambda twin: twin.seen_words and twin.drawn_font_size * 0.9 <= size):
         description = f"{name(node)} is drawn at {size:.1f} px; text needs at least {SMALLEST_PX} px."
-        fix = f"Use {selector(node)} {{ font-size: {12 / node.scale:.0f}px }}"
+        fix = f"The text of {selector(node)} must be drawn at {SMALLEST_PX} px or more."
         yield Fault(node, description, fix, scene.cause(node), weight=-size, type=DefectType.TEXT_UNREADABLE)
 
 
@@ -44,13 +44,9 @@ def _pitch(node: Node) -> float:
 def _lines(scene: Scene, node: Node) -> Findings:
     pitch, least = _pitch(node), LEAST_DISPLAY_PITCH if node.font_size >= LARGE_PX else LEAST_PITCH
     if pitch < least and scene.is_new(node, lambda twin: _pitch(twin) < pitch + 0.05):
-        wanted = "1.1" if node.font_size >= LARGE_PX else "1.3"
         description = f"The lines of {name(node)} are {pitch:.2f} of its font size apart; at least {least} is required."
-        fault = Fault(
-            node, description, f"Use {selector(node)} {{ line-height: {wanted} }}", scene.cause(node), weight=1 - pitch
-        )
-        fault.repair = {} if scene.sets(node, "line-height") else {"line-height": wanted}
-        yield fault
+        fix = f"The `line-height` of {selector(node)} must be at least {least} of its font size."
+        yield Fault(node, description, fix, scene.cause(node), weight=1 - pitch)
 
 
 def _letters(scene: Scene, node: Node) -> Findings:
@@ -62,4 +58,5 @@ def _letters(scene: Scene, node: Node) -> Findings:
                 f"{name(node)} has a {spacing} of {ems:.2f} em, so that it runs together; at least {least} em "
                 "is required."
             )
-            yield Fault(node, description, f"Use {selector(node)} {{ {spacing}: normal }}", scene.cause(node))
+            fix = f"The `{spacing}` of {selector(node)} must be {least} em or more."
+            yield Fault(node, description, fix, scene.cause(node))

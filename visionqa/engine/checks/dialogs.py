@@ -17,4 +17,4 @@ def find(scene: Scene) -> Findings:
         description = (
             f"The new dialog {name(dialog)} {stays}: none of its controls, nor a click beside it, clears it away."
         )
-        yield Fault(dialog, description, "Give it a button that takes it away, together with its backdrop.")
+        yield Fault(dialog, description, "One of its buttons must take it away, together with its backdrop.")

@@ -12,6 +12,6 @@ def find(scene: Scene) -> Findings:
         styled = [index for rule in scene.applied.rules if rule.selector == selector for index in rule.nodes]
         node = scene.page.node(styled[0] if styled else -1)
         description = f"The browser drops CSS{f' in `{selector}`' if selector else ''}: {problem}."
-        fix = "Correct its spelling, units, semicolons and braces, or take it out."
+        fix = "It must be valid CSS, in its spelling, units, semicolons and braces."
         cause = Cause((selector, problem), node or scene.page.nodes[0])
         yield Fault(None, description, fix, cause, box=node.box if node else None, selector=selector, breaks=True)

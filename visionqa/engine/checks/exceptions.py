@@ -30,14 +30,11 @@ def find(scene: Scene) -> Findings:
         selector = list(missed)[-1] if missed and re.search("null|undefined|not of type", message) else ""
         if error.line is None:
             description = f'With the variation, the page throws "{message}"; the control does not.'
-            fix = (
-                "Keep the elements and globals that the page's own scripts use: hide an element rather than "
-                "removing it."
-            )
+            fix = "The elements and globals that the page's own scripts use must still be there, if only hidden."
         else:
             place, line = _source(scene, error.line)
             description = f'The script throws "{message}" at {place}: {line}'
-            fix = f"Correct {place} so that it does not throw."
+            fix = f"The script must do its work at {place} without throwing. Catching the error is not enough."
         if selector and scene[Run].ran_elsewhere:
             note = (
                 f"Along the steps, on {scene.page.url}: {description} That is harmless if the test does not run "
@@ -47,7 +44,7 @@ def find(scene: Scene) -> Findings:
             continue
         if selector and not missed[selector]:
             description += f" Nothing on the page matches {selector}."
-            fix = f"Replace {selector} with the selector of an element that is on the page."
+            fix = f"In place of {selector}, the script must name the element that was meant."
         elif selector:
             description += f" It runs before {selector} exists."
             fix = WAITING.format(selector)

@@ -31,4 +31,6 @@ def find(scene: Scene) -> Findings:
         elif exchange.failure and (is_own or is_named):
             user = next((node for node in scene.nodes if url in node.style["background-image"]), None)
             description = f"The request for {url} failed ({exchange.failure}); none like it fails in the control."
-            yield Fault(user, description, f"Correct the address {url}, or publish the file there.", breaks=True)
+            yield Fault(
+                user, description, f"{url} must answer, or the code must ask for an address that does.", breaks=True
+            )

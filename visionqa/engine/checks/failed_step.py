@@ -17,7 +17,7 @@ def find(scene: Scene) -> Findings:
             number = failed.number - scene[Journey].walks[1].own_from + 1
             description = f"The variation's own step {number} ({failed.step}) fails: {failed.reason}."
             kind = DefectType.ELEMENT_MISSING if failed.missing else DefectType.NOT_CLICKABLE
-            fix = f"Make {target} visible and usable. If it is only for some viewports, say so in a claim about it."
+            fix = f"{target} must be visible and usable. If it is only for some viewports, a claim must say so."
         elif failed.missing:
             kind, fix = (
                 DefectType.ELEMENT_MISSING,

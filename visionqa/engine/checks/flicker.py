@@ -22,7 +22,7 @@ def find(scene: Scene) -> Findings:
             f"adding a layout shift of {shift:.2f}; at most {allowed} ms is allowed."
         )
         fix = (
-            "Make the change in CSS, or as soon as the element exists (`waitForElement`), not after a timer or the "
-            "page's load."
+            "The change must be there when the element is first painted. CSS is, and so is `waitForElement`; a timer "
+            "or the page's load comes too late."
         )
         yield Fault(node, description, fix)

@@ -27,7 +27,7 @@ def find(scene: Scene) -> Findings:
         elif (state := scene.get(State)) and state.attempt.verb != "view":
             continue  # a try holds back the page that a frame asks for
         elif old and old.parts:
-            fix = "Leave its address as it is, and move it with CSS: a frame that a script moves or copies loads anew."
+            fix = "It must show its content. A frame that a script moves or copies loads anew, unlike by CSS."
             description = f"{name} is blank; in the control it shows its content."
             yield Fault(node, description, fix, type=DefectType.ELEMENT_MISSING)
         elif not twin:
@@ -40,7 +40,7 @@ def _cut_off(scene: Scene, node: Node, name: str, old: Inside | None, new: Insid
     size = f"{new.window.width:.0f}x{new.window.height:.0f} px"
     size += f", and {old.window.width:.0f}x{old.window.height:.0f} in the control" if old else ""
     needed = max(old.window.height if old else 0, *(box.bottom for text, box in new.parts if text in lost), 0)
-    fix = f"Give it room: {selector(node)} {{ height: {needed + 2:.0f}px }}. A frame does not grow with its content."
+    fix = f"{selector(node)} must show all of its content, {needed + 2:.0f} px high here."
     has_collapsed = (
         old is not None
         and abs(new.window.height - DEFAULT_HEIGHT) <= 4 < old.window.height - 1.5 * DEFAULT_HEIGHT

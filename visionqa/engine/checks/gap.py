@@ -31,11 +31,7 @@ def find(scene: Scene) -> Findings:
                     f"The empty space {between} {name(below)} grew from {before:.0f} px to {gap.height:.0f} px; it "
                     f"may grow by at most {allowed:.0f} px."
                 )
-                fix = (
-                    f"Take {gap.height - before - 24:.0f} px off the margin, padding or height of {selector(culprit)}."
-                )
-                if not culprit.seen:
-                    fix = f"Take it out of the layout: {selector(culprit)} {{ display: none }}"
+                fix = f"The empty space that {selector(culprit)} leaves must be at most {before + allowed:.0f} px high."
                 yield Fault(culprit, description, fix, _cause(scene, culprit), box=gap, weight=gap.height)
 
 
@@ -54,7 +50,7 @@ def _holes(scene: Scene) -> Iterator[Fault]:
         if (is_hole or is_shell) and not (comes_back or node.seen_on_scroll or scene.is_noise(node)):
             size = f"{node.box.width:.0f}x{node.box.height:.0f} px"
             description = f"{name(twin)} has left an empty {'hole' if is_hole else 'box'} of {size}."
-            fix = f"Take it out of the layout: {selector(node)} {{ display: none }}"
+            fix = f"{selector(node)} must either show its content or take up no room."
             yield Fault(node, description, fix, _cause(scene, node), box=node.box)
 
 

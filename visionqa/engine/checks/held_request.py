@@ -29,8 +29,11 @@ def find(scene: Scene) -> Findings:
         elif count:
             continue
         elif other:
-            problem, fix = f"sends {other.said}; in the control it sends {held.said}", f"Send it as {held.said}."
+            problem, fix = (
+                f"sends {other.said}; in the control it sends {held.said}",
+                f"The step must send {held.said}, as in the control.",
+            )
         else:
             problem = f"no longer sends {held.said}, as it does in the control"
-            fix = "Keep the form and its button, with their handlers, and leave no required field hidden."
+            fix = "The form must still be sent: it needs its button and handlers, and no required field may be hidden."
         yield Fault(None, f"Step {held.step} {problem}.", fix, element=held.target)

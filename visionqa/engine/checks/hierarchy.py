@@ -25,8 +25,8 @@ def find(scene: Scene) -> Findings:
             f"{name(heading)} ({_look(title)}) is weaker than {name(body)} under it ({_look(body)}); "
             "it must be larger or bolder."
         )
-        fix = f"Use {selector(heading)} {{ font-size: {body.font_size * 1.25:.0f}px; font-weight: 700 }}"
-        yield Fault(heading, description, fix, scene.cause(title) or scene.cause(body))
+        fix = f"{selector(heading)} must be larger or bolder than {selector(body)}."
+        yield Fault(heading, description, fix, scene.cause(title) or scene.cause(body), other=body)
 
 
 def _is_heading(node: Node) -> bool:

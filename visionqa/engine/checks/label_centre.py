@@ -92,20 +92,7 @@ def _fault(scene: Scene, node: Node, offset: float, *, down: bool) -> Fault:
     description = (
         f"The label of {name(node)} is {abs(offset):.0f} px {side} its centre; at most {allowed:.0f} px is allowed."
     )
-    display = node.style["display"]
-    wanted = {
-        "display": display if display.endswith("flex") else "inline-flex" if display.startswith("inline") else "flex",
-        "align-items": "center",
-    }
-    if not down or node.style["text-align"] == "center":
-        wanted["justify-content"] = "center"
-    if "display" in scene.declared(node) and down and not display.endswith("flex"):
-        wanted = {"align-content": "center"}  # centres a block's lines without changing what kind of box it is
-    elif node.end - node.index > 1 and not display.endswith("flex"):
-        wanted["column-gap"] = "0.3em"  # a flex box drops the spaces between its parts
-    wanted = {name: value for name, value in wanted.items() if node.style.get(name) != value}
-    css = "; ".join(f"{name}: {value}" for name, value in wanted.items())
-    fix = f"Centre it, with equal padding on both sides: {selector(node)} {{ {css or 'line-height: normal'} }}"
-    fault = Fault(node, description, fix, scene.cause(node), weight=abs(offset))
-    fault.repair = {} if scene.sets(node, *wanted) else wanted
-    return fault
+    fix = (
+        f"The label of {selector(node)} must be in its middle, {'from top to bottom' if down else 'from side to side'}."
+    )
+    return Fault(node, description, fix, scene.cause(node), weight=abs(offset))

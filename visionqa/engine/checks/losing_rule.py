@@ -34,8 +34,9 @@ def find(scene: Scene) -> Findings:
         if all(map(_is_slight, rule.lost)) and scene.remember(list_changes):
             yield Remark("outranked", node, description, everywhere=True)
             continue
-        css = "; ".join(f"{one.property}: {one.wanted} !important" for one in lost)
-        fix = f"Outrank it, with a more specific selector or with {rule.selector} {{ {css} }}"
+        fix = (
+            f"The rule must outrank {rule.winner or 'the page'} on the elements that it is meant for, and on no others."
+        )
         yield Fault(
             node,
             description,

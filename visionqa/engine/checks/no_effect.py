@@ -41,7 +41,7 @@ def find(scene: Scene) -> Findings:
         scene.treatment.is_preview or not _needs_blocked_file(scene)
     ):
         description = "The variation has no visible effect: nothing changed from the control at any viewport."
-        fix = "Aim the code at an element that is visible, and give it a value that differs from the present one."
+        fix = "The code must change something that a visitor can see or use, as the request asks."
         if scene.treatment.is_preview:
             description = "The variation did not activate: nothing differs from the control at any viewport."
             fix = "Check that the preview URL or cookie is current, and that the test is allowed to run on this page."

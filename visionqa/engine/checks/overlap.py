@@ -135,18 +135,10 @@ def _fault(scene: Scene, first: Thing, second: Thing, shared: Box) -> Fault:
     if first.node is second.node:
         mover = first if first.is_ornament else second
     other = second if mover is first else first
-    culprit, depth = cause.node if cause else mover.node, min(shared.width, shared.height)
-    if "line-height" in scene.differences(culprit):
-        fix = f"Space the lines: {selector(culprit)} {{ line-height: 1.3 }}"
-    elif culprit.extent and culprit.extent.bottom > culprit.box.bottom + 2:
-        fix = f"Let it grow: {selector(culprit)} {{ height: auto; min-height: {culprit.box.height:.0f}px }}"
-    elif mover.node is other.node:
-        fix = f"Keep enough padding on {selector(mover.node)} for its icon."
-    else:
-        fix = (
-            f"Move {selector(culprit)} at least {depth + 4:.0f} px clear of {selector(other.node)}, or put it in the "
-            "flow with `position: static; margin: 0`."
-        )
+    depth = min(shared.width, shared.height)
+    fix = f"{selector(mover.node)} and {selector(other.node)} must be clear of each other, and both must show."
+    if mover.node is other.node:
+        fix = f"{selector(mover.node)} must have room for both its {mover.kind} and its {other.kind}."
     struck = f"its own {other.kind}" if mover.node is other.node else other
     description = f"{mover} runs into {struck}: they overlap by {depth:.0f} px, and should keep clear of each other."
-    return Fault(mover.node, description, fix, cause, box=shared.grown(12), weight=shared.area)
+    return Fault(mover.node, description, fix, cause, box=shared.grown(12), weight=shared.area, other=other.node)

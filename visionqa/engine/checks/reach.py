@@ -20,10 +20,10 @@ HOW = {
     "variable": "it uses the variable `{}` too",
 }
 FIXES = {
-    "structure": "Keep its place among its siblings and under its parent, or give {} its former style.",
-    "name": "Give the new element a class of its own, which {} does not have.",
-    "breadth": "Narrow the selector, so that it leaves {} alone.",
-    "variable": "Set the variable on the element that is meant, and not above {}.",
+    "structure": "{} must look as it did. The page styles it by its place among its siblings and under its parent.",
+    "name": "The new element must have a class of its own, which {} does not have.",
+    "breadth": "The selector must leave {} alone.",
+    "variable": "The variable must be set only on what is meant, and not above {}.",
 }
 
 
@@ -106,5 +106,5 @@ def _unstyled(scene: Scene) -> Findings:
         twin = scene.twin(node)
         if twin.framed if twin else node.made and node.classes and node.parent and not node.parent.made:
             description = f"{name(node)} has the browser's default look: none of the page's styles reach it."
-            fix = "Give it the classes of one of the page's buttons, in a place where their rules apply."
+            fix = "It must look like the page's own buttons or links, whose rules do not reach it where it is."
             yield Fault(node, description, fix, scene.cause(node))

@@ -13,7 +13,6 @@ from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector, sentence
 from visionqa.engine.measure.snapshot import Node
-from visionqa.engine.repair import as_css, implied_declarations
 
 MOST_DEFECTS_OF_A_CHECK = 12
 
@@ -28,6 +27,8 @@ class Report:
     broken: bool = False
     claims_hold: bool = True
     attempts: dict[tuple[str, str], Attempt] = field(default_factory=dict)  # for a defect's identity, what shows it
+    # Each with the identity of its defect, which a symptom of another has not.
+    faults: list[tuple[Check, Fault, tuple[str, str] | None]] = field(default_factory=list)
 
 
 def run_checks(scenes: list[Scene]) -> list[Report]:
@@ -47,8 +48,7 @@ def run_checks(scenes: list[Scene]) -> list[Report]:
         found = [[_doubted(scene, *one) for one in view] for scene, view in zip(scenes, found, strict=True)]
     if any(check.explains_no_change and isinstance(finding, Fault) for view in found for check, finding in view):
         found = [[one for one in view if not one[0].last_resort or isinstance(one[1], Remark)] for view in found]
-    at_rest = [scene for scene in scenes if not scene.get(State)]
-    return [_report(scene, view, at_rest) for scene, view in zip(scenes, found, strict=True)]
+    return [_report(scene, view) for scene, view in zip(scenes, found, strict=True)]
 
 
 def _findings(check: Check, scene: Scene) -> list[Fault | Remark]:
@@ -90,7 +90,7 @@ def _signature(check: Check, finding: Fault | Remark) -> Hashable:
     return check, type(finding), claim or finding.selector or (finding.node and selector(finding.node))
 
 
-def _report(scene: Scene, found: list[Found], scenes: list[Scene]) -> Report:
+def _report(scene: Scene, found: list[Found]) -> Report:
     report = Report(claims_hold=not any(check.measures_goal for check, _ in found))
     faults: defaultdict[str, list[tuple[Check, Fault]]] = defaultdict(list)
     for check, finding in found:
@@ -113,9 +113,13 @@ def _report(scene: Scene, found: list[Found], scenes: list[Scene]) -> Report:
     for group in groups.values():
         counts[group[0][0]] += 1
         if counts[group[0][0]] <= MOST_DEFECTS_OF_A_CHECK:
-            report.defects.append(_defect(scene, group, scenes))
+            report.defects.append(_defect(scene, group))
+            leading = sorted(group, key=lambda one: (one[0] is not group[0][0], -one[1].weight))
+            report.faults += [(check, fault, report.defects[-1].identity) for check, fault in leading]
             if attempt := group[0][1].attempt:
                 report.attempts[report.defects[-1].identity] = attempt
+    told = {id(fault) for _, fault, _ in report.faults}
+    report.faults += [(check, one, None) for check, one in found if isinstance(one, Fault) and id(one) not in told]
     for remark in sorted(remarks.values(), key=lambda remark: -remark.weight):
         (report.advice if remark.is_advice else report.notes).append(_note(remark))
     return report
@@ -136,24 +140,21 @@ def _explains(source: Check, fault: Fault, symptom: Fault | Remark) -> bool:
     )
 
 
-def _defect(scene: Scene, group: list[tuple[Check, Fault]], scenes: list[Scene]) -> Defect:
+def _defect(scene: Scene, group: list[tuple[Check, Fault]]) -> Defect:
     check = group[0][0]  # the more telling check comes first
     faults = [fault for _, fault in group]
     lead = max((fault for source, fault in group if source is check), key=lambda fault: fault.weight)
     nodes = {fault.node for fault in faults if fault.node}
     subject = lead.node
-    description, fix = sentence(lead.description), lead.fix
+    description = sentence(lead.description)
     if len(nodes) > 1:
         description += f" {len(nodes) - 1} more {'element has' if len(nodes) == 2 else 'elements have'} the same cause"
         if lead.cause and scene.before:
             rule = lead.cause.rule
             description += f", the rule `{rule.selector}`" if rule else f", a change to {selector(lead.cause.node)}"
-            fix = fix.replace(f"{selector(lead.cause.node)} {{", f"{rule.selector} {{") if rule else fix
             if lead.node and lead.cause.node.contains(lead.node) and lead.cause.node.tag not in ("html", "body"):
                 subject = lead.cause.node
         description += "."
-    # A value that suits one state would be set for them all.
-    repair = [] if scene.get(State) else implied_declarations(scene, faults, scenes)
     box = lead.box or (visible_box(subject) if subject and subject.style else None)
     return Defect(
         type=check.type_of(lead),
@@ -161,11 +162,8 @@ def _defect(scene: Scene, group: list[tuple[Check, Fault]], scenes: list[Scene])
         selector=lead.selector or (selector(subject) if subject else ""),
         element=lead.element or lead.selector or (_stable_name(scene, subject) if subject else description[:80]),
         description=description,
-        suggested_fix=f"Add {as_css(repair, important=False)}"
-        if repair and all(fault.repair for fault in faults)
-        else fix,
+        suggested_fix=lead.fix,
         box=box and box.intersection(scene.after.shot.region).rounded(),
-        repair=repair,
     )
 
 

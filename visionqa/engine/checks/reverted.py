@@ -8,8 +8,8 @@ from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name
 
 FIX = (
-    "Apply the change again whenever the element is rendered, from a MutationObserver that writes only when the "
-    "value differs, or make it in CSS."
+    "The change must outlast each render. CSS does, and so does a MutationObserver that writes only when the value "
+    "differs."
 )
 
 

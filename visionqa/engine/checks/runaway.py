@@ -17,7 +17,7 @@ def find(scene: Scene) -> Findings:
             "which freezes a visitor's tab."
         )
         fix = (
-            "In the observer, write only when the value differs, and disconnect it while writing. If the page's "
-            "own observer keeps undoing the change, add a new element instead."
+            "The observer must come to rest: it may write only when the value differs, and may not fight one of the "
+            "page's own that undoes the change."
         )
         yield Fault(node, description, fix, breaks=True)

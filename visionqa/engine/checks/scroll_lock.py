@@ -34,7 +34,7 @@ def find(scene: Scene) -> Findings:
         f"The page no longer scrolls, so {last.box.bottom - page.screen.height:.0f} px of its content cannot be "
         "reached; all of it must be."
     )
-    fix = f"Let it scroll again: {selector(node)} {{ overflow-y: auto{'; position: static' * node.positioned} }}"
+    fix = f"The page must scroll whenever no dialog is open, and {selector(node)} may not hold it still."
     if not locks and re.search("wheel|touchmove", scene.applied.code.js):
-        fix = "Do not call `preventDefault()` on the page's `wheel` or `touchmove` events."
+        fix = "The page's `wheel` and `touchmove` events must not be cancelled with `preventDefault()`."
     yield Fault(node, description, fix, scene.cause(node), box=page.screen)

@@ -34,7 +34,7 @@ def find(scene: Scene) -> Findings:
         ):
             node = thing.node.block if thing.kind == "text" else thing.node
             formerly = f", where it was {(scene.twin(node) or node).box.width:.0f} px" * bool(scene.twin(node))
-            fix = f"Give {selector(node)} a width that suits it, and `flex: none`."
+            fix = f"{selector(node)} must have a size that suits what it holds, as in the control."
             description = f"{thing} {harm}: it is {node.box.width:.0f} px wide{formerly}."
             yield Fault(thing.node, description, fix, scene.cause(thing.node), weight=1e3)
     for pair in scene.remember(relations.row_mates):
@@ -65,9 +65,9 @@ def _unequal(scene: Scene, pair: Pair, side: str, asked: bool) -> Findings:
         f"{name(pair.first)} had the {side} of {name(pair.second)}, and now has {now:.0f} px to its {has:.0f} px; "
         f"they may differ by {NOTICEABLE_PX} px."
     )
-    both = f"{selector(pair.first)}, {selector(pair.second)}"
-    fix = f"Make them equal: {both} {{ box-sizing: border-box; {side}: {max(now, has):.0f}px }}"
-    yield Fault(pair.first, description, fix, relations.cause_within(scene, pair), weight=abs(now - has))
+    fix = f"{selector(pair.first)} and {selector(pair.second)} must have the same {side}, with nothing cut off."
+    cause = relations.cause_within(scene, pair)
+    yield Fault(pair.first, description, fix, cause, weight=abs(now - has), other=pair.second)
 
 
 def _may_differ_in_height(scene: Scene, pair: Pair) -> bool:

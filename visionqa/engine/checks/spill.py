@@ -50,15 +50,10 @@ def _out_of_its_box(scene: Scene, thing: Thing, old: Thing | None) -> Findings:
     if (placed and not is_left_behind) or not (scene.shows(frame) and scene.shows(thing)):
         return
     box = selector(frame.node)
-    fix = (
-        f"Let it wrap: {selector(node)} {{ white-space: normal; overflow-wrap: anywhere; max-width: 100% }}, or "
-        f"widen {box} by {distance:.0f} px."
-        if sideways
-        else f"Let the box grow: {box} {{ height: auto; max-height: none; min-height: {frame.box.height:.0f}px }}"
-    )
+    fix = f"{box} must be {'wide' if sideways else 'high'} enough for all that it holds, with nothing cut off."
     where = "its own box" if frame.node is node else box
     description = f"{thing} spills {distance:.0f} px out of {where}; at most {allowed} px is allowed."
-    yield Fault(node, description, fix, scene.cause(node), weight=distance)
+    yield Fault(node, description, fix, scene.cause(node), weight=distance, other=frame.node)
 
 
 def _off_its_base(scene: Scene, thing: Thing, old: Thing, home: Node) -> Findings:
@@ -85,11 +80,10 @@ def _off_its_base(scene: Scene, thing: Thing, old: Thing, home: Node) -> Finding
         harm = f"is now {abs(drop):.0f} px {'below' if drop > 0 else 'above'} its middle"
     else:
         return
-    across = (base.box.right - thing.box.right) - (old_base.box.right - old.box.right)
     target = selector(node) + thing.part * thing.part.startswith("::")
-    fix = f"Move it along: {target} {{ translate: {across:.0f}px {old_drop - drop:.0f}px }}"
+    fix = f"{target} must sit on {selector(base.node)} as it does in the control."
     kind = DefectType.TEXT_MISALIGNED if thing.box.distance(base.box) < base.box.height else None
-    yield Fault(node, f"{thing} sat on {base}, and {harm}.", fix, scene.cause(base.node), type=kind)
+    yield Fault(node, f"{thing} sat on {base}, and {harm}.", fix, scene.cause(base.node), type=kind, other=base.node)
 
 
 def _adrift(scene: Scene, thing: Thing, home: Node) -> Findings:
@@ -110,4 +104,5 @@ def _adrift(scene: Scene, thing: Thing, home: Node) -> Findings:
         and scene.shows(thing)
     ):
         description = f"{thing} belongs to {name(home)}, and is drawn {distance:.0f} px away from it."
-        yield Fault(thing.node, description, f"Add {selector(home)} {{ position: relative }}", scene.cause(thing.node))
+        fix = f"It must be placed from {selector(home)}, which has no `position` and so does not hold it."
+        yield Fault(thing.node, description, fix, scene.cause(thing.node), other=home)

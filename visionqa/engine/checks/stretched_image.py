@@ -24,12 +24,8 @@ def find(scene: Scene) -> Findings:
             f"{name(node)} is drawn at {node.box.width:.0f}x{node.box.height:.0f} px, which distorts it by "
             f"{stretch - 1:.0%}; at most {limit - 1:.0%} is allowed."
         )
-        fault = Fault(
-            node, description, f"Add {selector(node)} {{ object-fit: cover }}", scene.cause(node), weight=stretch
-        )
-        if not scene.sets(node, "object-fit"):
-            fault.repair = {"object-fit": "cover" if stretch < 2 or node.box.height > 100 else "contain"}
-        yield fault
+        fix = f"The picture in {selector(node)} must keep its proportions."
+        yield Fault(node, description, fix, scene.cause(node), weight=stretch)
     yield from _backgrounds(scene)
     yield from _ovals(scene)
 
@@ -47,7 +43,7 @@ def _ovals(scene: Scene) -> Findings:
         )
         if is_round and before < 1.05 and now > MOST and scene.shows(thing):
             description = f"{thing} was a circle, and is now an oval of {node.box.width:.0f}x{node.box.height:.0f} px."
-            fix = f"Keep it round: {selector(node)} {{ flex: none; aspect-ratio: 1; height: auto }}"
+            fix = f"{selector(node)} must be as wide as it is high."
             yield Fault(node, description, fix, scene.cause(node), weight=now)
 
 
@@ -62,7 +58,7 @@ def _backgrounds(scene: Scene) -> Findings:
                 f"The background of {name(node)} is drawn at `{node.style['background-size']}`, which distorts it by "
                 f"{stretch - 1:.0%}; at most {MOST - 1:.0%} is allowed."
             )
-            fix = f"Use {selector(node)} {{ background-size: cover }}, or `contain` to show all of it."
+            fix = f"The background of {selector(node)} must keep its proportions."
             yield Fault(node, description, fix, scene.cause(node, paint=True), weight=stretch)
 
 

@@ -63,10 +63,7 @@ def _fault(scene: Scene, selector: str, where: str) -> Fault:
     }
     unknown = [part for part in re.findall(r"[.#][\w-]+", selector) if part not in names]
     close = difflib.get_close_matches(unknown[0], sorted(names), n=1, cutoff=0.7) if unknown else []
-    fix = (
-        f"Use {selector.replace(unknown[0], close[0])}, if that is what was meant."
-        if close
-        else f"Replace {selector} with the selector of an element that is on the page, or take it out."
-    )
+    fix = f"In place of {selector}, the code must name the element that was meant."
+    fix += f" The nearest on the page is {selector.replace(unknown[0], close[0])}." if close else ""
     description = f"The {where} selector {selector} matches no element at any viewport; it must match at least one."
     return Fault(None, description, fix, selector=selector, everywhere=True, breaks=True)

@@ -37,8 +37,8 @@ def find(scene: Scene) -> Findings:
                 everywhere=True,
             )
         else:
-            why, fix = _why(node)
-            description = f"{name(node)} is new, and cannot be seen at any viewport: {why}."
+            description = f"{name(node)} is new, and cannot be seen at any viewport: {_why(node)}."
+            fix = f"{selector(node)} must show, either at once or after whatever is meant to bring it out."
             yield Fault(node, description, fix, Cause(node.compound, node), everywhere=True)
 
 
@@ -86,34 +86,19 @@ def _is_for_screen_readers(node: Node) -> bool:
     return node.concealed or tiny or parked_link or parked_text or bool(named)
 
 
-def _why(node: Node) -> tuple[str, str]:
+def _why(node: Node) -> str:
     hidden = [above for above in node.lineage() if not above.style]
     if hidden and hidden[-1] is not node:
-        return (
-            f"it is inside {selector(hidden[-1])}, which is not displayed",
-            "Insert it into an element that is displayed.",
-        )
+        return f"it is inside {selector(hidden[-1])}, which is not displayed"
     if hidden:
-        return "it has `display: none`", f"Use {selector(node)} {{ display: block }}"
+        return "it has `display: none`"
     if not node.drawn:
-        return (
-            "it is transparent or has `visibility: hidden`",
-            f"Use {selector(node)} {{ opacity: 1; visibility: visible }}",
-        )
+        return "it is transparent or has `visibility: hidden`"
     if node.text and not pixels(node.style["font-size"]):
-        return "it has `font-size: 0`", f"Use {selector(node)} {{ font-size: 1rem }}"
+        return "it has `font-size: 0`"
     if min(node.box.width, node.box.height) <= 2:
-        return (
-            f"it measures {node.box.width:.0f}x{node.box.height:.0f} px",
-            f"Use {selector(node)} {{ width: auto; height: auto; max-height: none }}",
-        )
+        return f"it measures {node.box.width:.0f}x{node.box.height:.0f} px"
     clipper = node.page.node(node.clipper)
-    where = (
-        f"outside {selector(clipper)}, which clips it"
-        if clipper and not node.box.share_inside(node.clip)
-        else "off the page"
-    )
-    return (
-        f"at ({node.box.x:.0f}, {node.box.y:.0f}) it is {where}",
-        f"Use {selector(node)} {{ position: static; transform: none }}",
-    )
+    is_clipped = clipper and not node.box.share_inside(node.clip)
+    where = f"outside {selector(clipper)}, which clips it" if clipper and is_clipped else "off the page"
+    return f"at ({node.box.x:.0f}, {node.box.y:.0f}) it is {where}"

@@ -23,5 +23,5 @@ def find(scene: Scene) -> Findings:
         is_replaced = any(home and home.contains(new) and new.box.y < old.box.bottom for new in newcomers)
         if not is_replaced and any(part.control and part.seen for part in old.subtree()):
             description = f"{name(old)} is gone {state.attempt.state}, and nothing takes its place."
-            fix = "Make the code's breakpoint agree with the page's, or show what replaces it at the same widths."
+            fix = "At every width either it or what replaces it must show, so their breakpoints must agree."
             yield Fault(None, description, fix, selector=selector(old), box=old.box)

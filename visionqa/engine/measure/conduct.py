@@ -1,7 +1,7 @@
 """What a page did when it was used, in one arm. Elements are named by their key."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -107,6 +107,14 @@ class Conduct(BaseModel):
         return self.model_copy(update={"sent": sent, "events": events, **parts})
 
 
+class GestureMark(NamedTuple):
+    """Names a gesture alike under every version of the code."""
+
+    verb: Verb
+    key: int
+    width: int
+
+
 @dataclass(eq=False)
 class Attempt:
     """One gesture, made in both arms."""
@@ -121,3 +129,8 @@ class Attempt:
     control: Conduct | None = None  # None if the control has nothing to make it on
     variation: Conduct = field(default_factory=lambda: Conduct(missed="it was not tried"))
     pictures: tuple[bytes, bytes] | None = None  # of the screen in each arm, where a difference was seen again
+
+    @property
+    def mark(self) -> GestureMark:
+        target = self.twin or self.node
+        return GestureMark(self.verb, target.key if target else 0, self.width)

@@ -169,7 +169,7 @@ class Scene:
         }
 
     def sets(self, node: Node, *properties: str) -> bool:
-        """Whether the variation or `expect` has decided any of these, so that a repair must leave it alone."""
+        """Whether the variation or `expect` has decided any of these, as opposed to the page."""
         for name in properties:
             for above in node.lineage():
                 if above is not node and not (INHERITED.match(name) and above.style.get(name) == node.style.get(name)):

@@ -153,6 +153,9 @@ class Probe:
     async def apply_css(self, options: Mapping[str, Any]) -> None:
         await self._call("applyCss", options)
 
+    async def replace_css(self, css: str) -> None:
+        await self._call("replaceCss", css)
+
     async def painted(self) -> float:
         """Waits for a frame, and returns the layout shift so far."""
         return cast(float, await self._call("painted"))

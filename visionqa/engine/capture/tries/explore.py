@@ -59,6 +59,8 @@ class Exploration:
         found: list[Try] = []
         for stop in stops:
             for one in self._candidates(stop):
+                if self.share.only is not None and one.attempt.mark not in self.share.only:
+                    continue
                 move = one.gestures[-1].variation
                 if not move.key or move not in self._planned:
                     self._planned.add(move)

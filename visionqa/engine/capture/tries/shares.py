@@ -1,11 +1,12 @@
 """Shares one page's tries out among its views, since much need be done at only one viewport."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from visionqa.engine.capture.tries.views import widths_between
 from visionqa.engine.measure.artifacts import Run, Survey
 from visionqa.engine.measure.changes import losses
+from visionqa.engine.measure.conduct import GestureMark
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.trial import Site
 
@@ -18,6 +19,10 @@ class Share:
     widths: list[int] = field(default_factory=list)
     left_to_others: set[int] = field(default_factory=set)  # keys of controls
     lost_at_rest: set[int] = field(default_factory=set)  # keys of what has gone at any listed viewport
+    only: frozenset[GestureMark] | None = None
+
+    def limited_to(self, only: frozenset[GestureMark] | None) -> "Share":
+        return self if only is None else replace(self, only=only, widths=sorted({mark.width for mark in only} - {0}))
 
 
 def share_out(site: Site, journeys: list[list[Scene]]) -> Iterator[tuple[int, int, Share]]:

@@ -11,7 +11,7 @@ import { hideAutomation, liveVariations } from "./live_tests.js";
 import { scrollTo, tidy, watchReveals } from "./reveal.js";
 import { run } from "./running.js";
 import { reportPushes } from "./tracking.js";
-import { applyCss, atStart, execution, supports } from "./variation.js";
+import { applyCss, atStart, execution, replaceCss, supports } from "./variation.js";
 import { advance, freeze, runOwnTimeouts, takeOverClock, thaw } from "./winding.js";
 import { watchWorkers } from "./workers.js";
 
@@ -33,7 +33,7 @@ export function watchExperiment({ date, early, seed, forPreview }) {
     ...watchTries(),
     ...{ arrival, hasGrown, progress, scrollTo, shows, tidy },
     ...{ advance, advanceUntilGrown, freeze, runOwnTimeouts, thaw },
-    ...{ applyCss, atStart, imitatePlatform, run, supports },
+    ...{ applyCss, atStart, imitatePlatform, replaceCss, run, supports },
     ...{ claimedInSkeleton, claimedKeys, execution, liveVariations, painted, reportPushes },
     ...{ ancestry, isWithinClaimed, onScreen },
     ...{ beginAfterlife, doubled, outlivesRoute },

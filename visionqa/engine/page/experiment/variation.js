@@ -31,6 +31,11 @@ export function applyCss({ css, imports, js, holdFromMs }) {
   noteMatches();
 }
 
+/** Puts other rules in the place of the variation's. What its script did stays. @param {string} css */
+export function replaceCss(css) {
+  variationSheet.replaceSync(css);
+}
+
 /**
  * The document is served with an empty script at the top of its head, at which the parser lets observers run.
  * @param {Variation} variation @param {() => unknown} code

@@ -1,0 +1,210 @@
+"""Restores a relation that the control had: a proportion, a centre, a row, a line, an equal size, some space."""
+
+import re
+from collections.abc import Iterator
+
+from visionqa.engine.geometry import Box
+from visionqa.engine.measure import relations
+from visionqa.engine.measure.snapshot import Node, sides
+from visionqa.engine.repair.edits.writing import Style, from_this_width, giving, px
+from visionqa.engine.repair.source import Edit, edit
+from visionqa.engine.repair.suspects import Case, pseudo_of
+
+SPACE_PX = 8
+OFFSETS = ("margin-top", "top", "vertical-align", "align-self")
+
+
+def restoring(case: Case) -> Iterator[Edit]:
+    lead = case.sightings[0]
+    if case.harmed and (restore := RESTORERS.get(lead.check.name)):
+        yield from restore(case, case.harmed[0], lead.fault.other)
+
+
+def _proportion(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
+    twin = case.scene.twin(node)
+    if twin and "circle" in case.said:
+        yield from giving(case, Style(case.harmed, {"flex": "none"}))
+        yield from giving(case, Style(case.harmed, {"aspect-ratio": "1", "height": "auto", "object-fit": "cover"}))
+    elif node.is_picture:
+        # A photo may be cropped. A logo or a drawing may not, and need not fill its box.
+        is_photo = min(node.box.width, node.box.height) > 100 and ".svg" not in node.source
+        yield from giving(
+            case,
+            Style(case.harmed, {"object-fit": "cover" if is_photo else "contain"}, suits=lambda one: one.is_picture),
+        )
+
+
+def _centre(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
+    display = node.style["display"]
+    flexible = display if display.endswith("flex") else "inline-flex" if display.startswith("inline") else "flex"
+    if not display.endswith("flex") and not re.search("(left|right) of its centre", case.said):
+        yield from giving(case, Style(case.harmed, {"align-content": "center"}))
+    centred = {"display": flexible, "align-items": "center", "justify-content": "center"}
+    yield from giving(
+        case, Style(case.harmed, {name: value for name, value in centred.items() if node.style.get(name) != value})
+    )
+    top, right, bottom, left = sides(node.style["padding"])
+    even = f"{px((top + bottom) / 2)} {px((left + right) / 2)}"
+    yield from giving(case, Style(case.harmed, {"padding": even})) if (top, left) != (bottom, right) else ()
+
+
+def _row(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
+    if node.made and not case.scene.twin(node) and "cell" in case.said:
+        yield from giving(case, Style(case.harmed, {"grid-column": "1 / -1", "width": "100%"}))
+        return
+    items, twin, media = relations.items(node), case.scene.twin(node), from_this_width(case)
+    yield from giving(case, Style([one for one in items if case.scene.rules(one)], {"box-sizing": "border-box"}))
+    if twin and len(relations.lines(relations.items(twin))) == 1 and "display" not in case.scene.declared(node):
+        row = {"flex-wrap": "nowrap"} if node.style["display"].endswith("flex") else {"display": "flex"}
+        shrinking = Style(items, {"flex-shrink": "1", "min-width": "0"}, media=media)
+        yield from giving(case, Style([node], row, media=media))
+        yield from giving(case, Style([node], row, media=media), shrinking)
+
+
+def _line(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
+    if other is None:  # it has left the middle
+        yield from giving(case, Style(case.harmed, {"margin-inline": "auto"}))
+        yield from giving(case, Style(case.harmed, {"text-align": "center"}))
+        yield from giving(case, Style(case.harmed, {"display": "block", "margin-inline": "auto"}))
+        return
+    lower, higher = sorted((node, other), key=lambda one: -one.box.y)
+    drop, path = lower.box.y - higher.box.y, lower.below(higher)
+    if not path or "column" in case.said:
+        return
+    first = next((part for part in path[-1].subtree() if part.seen_words or (part.seen and part.is_picture)), None)
+    added = [above for above in first.lineage() if above.made and not above.contains(lower)] if first else []
+    if added:  # at the head of its card, from where it can rise into the space above
+        lifted = {"margin-top": px(sides(added[-1].style["margin"])[0] - drop)}
+        yield from giving(case, Style(added[-1:], lifted))
+        yield from giving(
+            case, Style(added[-1:], {"display": "block", "width": "fit-content", "margin-inline": "auto", **lifted})
+        )
+    offsets = [one for one in case.declarations if one.name in OFFSETS and not pseudo_of(one.rule)]
+    offsets = [one for one in offsets if any(part in path for part in case.styled_by(one.rule))]
+    if offsets and (len(case.sheet.declarations) > 1 or case.code.js):
+        yield edit(offsets[0].removed())
+    if higher is other and not offsets:  # it was pushed down, so the others follow
+        row = [one for one in case.scene.nodes if one.compound == higher.compound and abs(one.box.y - higher.box.y) < 2]
+        room = {"margin-top": px(_margin_above(higher) + drop)}
+        yield from giving(case, Style(row, room, media=from_this_width(case), suits=lambda _: False))
+
+
+def _margin_above(node: Node) -> float:
+    """A block's margin merges with that of the block before it."""
+    earlier = [one for one in (node.parent or node).children if one.seen and one.index < node.index]
+    merged = [sides(one.style["margin"])[2] for one in earlier[-1:] if node.style["display"] == "block"]
+    return max([sides(node.style["margin"])[0], *merged])
+
+
+def _size(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
+    if other:
+        side = "height" if "the height" in case.said else "width"
+        smaller, larger = sorted((node, other), key=lambda one: getattr(one.box, side))
+        kept, changed = (other, node) if case.scene.rules(node) else (node, other)
+        yield from giving(case, Style([larger], {"box-sizing": "border-box"}))
+        if side == "height":
+            yield from giving(
+                case,
+                Style(
+                    [kept if changed is smaller else smaller],
+                    {
+                        "height": px(changed.box.height if changed is smaller else larger.box.height),
+                        "box-sizing": "border-box",
+                    },
+                ),
+            )
+    elif node.tag == "svg" and node.made:
+        yield from giving(case, Style(case.harmed, {"width": "1em", "height": "1em"}))
+    elif item := next(
+        (above for above in node.lineage() if above.parent and above.parent.style["display"].endswith("flex")), None
+    ):
+        yield from giving(case, Style([item], {"flex-shrink": "0"}))
+
+
+def _space(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
+    if other is None or other.contains(node):  # at the edge of its box
+        box = other or node.block
+        if not any(one.name.startswith("padding") for one in case.declarations):
+            yield from giving(case, Style([box], {"padding-inline": px(2 * SPACE_PX)}))
+        return
+    new, old = (other, node) if other.made or case.scene.rules(other) else (node, other)
+    new = [above for above in new.lineage() if above.made or above is new][-1]
+    if abs(new.box.centre[1] - old.box.centre[1]) < max(new.box.height, old.box.height) / 2:
+        side = "left" if new.box.x > old.box.x else "right"
+    else:
+        side = "top" if new.box.y > old.box.y else "bottom"
+    if not any(one.name.startswith(("margin", "padding", "gap")) and one is case.cause for one in case.declarations):
+        yield from giving(case, Style([new], {f"margin-{side}": px(SPACE_PX)}))
+
+
+def _held(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
+    """Something has left its box, its base or the screen."""
+    if other and "belongs to" in case.said:
+        yield from giving(case, Style([other], {"position": "relative"}))
+    elif other and "sat on" in case.said and (twin := case.scene.twin(node)) and (base := case.scene.twin(other)):
+        down = (twin.box.centre[1] - base.box.centre[1]) - (node.box.centre[1] - other.box.centre[1])
+        across = (twin.box.right - base.box.right) - (node.box.right - other.box.right)
+        yield from giving(case, Style(case.harmed, {"translate": f"{px(across)} {px(down)}"}))
+
+
+def _rank(case: Case, heading: Node, body: Node | None) -> Iterator[Edit]:
+    """For a new heading. One of the page's has a size to go back towards."""
+    if body and heading.made and not case.scene.twin(heading):
+        yield from giving(case, Style(case.harmed, {"font-size": px(body.font_size * 1.25), "font-weight": "700"}))
+
+
+def _bullets(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
+    if "two bullets" in case.said:
+        yield from giving(case, Style(case.harmed, {"list-style": "none"}))
+
+
+def _ring(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
+    if "keyboard's focus" in case.said:
+        ring = {"outline": "2px solid currentColor", "outline-offset": "2px"}
+        ring["outline"] = "auto" if node.filled else ring["outline"]  # its text's colour is for its own ground
+        yield from giving(case, Style(case.harmed, ring, ":focus-visible", suits=lambda other: other.control))
+
+
+RESTORERS = {
+    "behaviour": _ring,
+    "stretched_image": _proportion,
+    "label_centre": _centre,
+    "collapse": _row,
+    "alignment": _line,
+    "sizes": _size,
+    "clearance": _space,
+    "spill": _held,
+    "hierarchy": _rank,
+    "content": _bullets,
+}
+
+
+def fitting(case: Case) -> Iterator[Edit]:
+    """For content that the code has made too long, in a box whose limits are the page's own."""
+    if not (case.harmed and case.checks & {"page_overflow", "spill", "clipped_text", "overlap"}):
+        return
+    node = case.harmed[0]
+    near = [*node.lineage()][:4]
+    if unbroken := [
+        one for one in near if one.style.get("white-space") == "nowrap" and not case.scene.sets(one, "white-space")
+    ]:
+        yield from giving(case, Style(unbroken[:1], {"white-space": "normal"}))
+    if rows := [
+        one
+        for one in near
+        if one.style.get("flex-wrap") == "nowrap" and one.style["flex-direction"] == "row" and len(one.children) > 1
+    ]:
+        yield from giving(case, Style(rows[:1], {"flex-wrap": "wrap"}))
+    if "page_overflow" in case.checks and node.made:
+        yield from giving(case, Style([node], {"max-width": "100%", "box-sizing": "border-box"}))
+    box = case.sightings[0].fault.other
+    if (
+        box
+        and box.contains(node)
+        and not node.positioned
+        and not case.scene.declared(box) & {"height", "max-height", "width"}
+    ):
+        _, _, right, bottom = Box.around([node.box, *(word.box for word in node.words)]).room_in(box.box)
+        if min(right, bottom) < -2:
+            side = "height" if bottom < right else "width"
+            yield from giving(case, Style([box], {side: "auto", f"min-{side}": px(getattr(box.box, side))}))
