@@ -101,8 +101,8 @@ def _changed(values: Values, address: Change, typed: Callable[[str, str], str], 
         return old | {"text": typed(old["target"], old["text"])} if old["action"] == "type" else old
 
     def variation(old: Values) -> Values:
-        own_steps = {"steps": list(map(step, old["steps"]))} if old.get("steps") else {}
-        return old | {"url": forcing(old["url"])} | own_steps
+        own = {"url": forcing, "steps": changes["steps"]}
+        return old | {key: change(old[key]) for key, change in own.items() if key in old}
 
     changes: dict[str, Callable[[Any], Any]] = {
         "url": address,

@@ -10,11 +10,14 @@ from django.urls import resolve
 
 from visionqa.engine.audit import audit_page
 from visionqa.engine.browser import engines
+from visionqa.engine.browser.options import Access, BrowserOptions
+from visionqa.engine.browser.tab import open_tab
+from visionqa.engine.viewports import NAMED_VIEWPORTS
 from visionqa.projects import accounts
 
 LOOKS = {
-    "light desktop": {"color_scheme": "light", "viewport": {"width": 1280, "height": 800}},
-    "dark phone": {"color_scheme": "dark", "viewport": {"width": 375, "height": 812}},
+    "light desktop": {"color_scheme": "light", "viewport": NAMED_VIEWPORTS["desktop"]},
+    "dark phone": {"color_scheme": "dark", "viewport": NAMED_VIEWPORTS["phone"]},
 }
 SWAGGER = "/api/v1/docs"
 PATIENCE_MS = 120_000
@@ -33,12 +36,12 @@ def pages(world, client):
     return list(found.values())
 
 
-async def open_page(server, faults, session="", **look):
-    context = await (await engines.get().browser()).new_context(base_url=server, **look)
-    context.set_default_timeout(PATIENCE_MS)
-    if session:
-        await context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": server}])
-    page = await context.new_page()
+async def open_page(server, faults, session="", color_scheme="light", viewport=NAMED_VIEWPORTS["desktop"]):
+    """The page as the engine has it, and Playwright's beneath it, which axe-core needs."""
+    access = Access(cookies={settings.SESSION_COOKIE_NAME: session} if session else {})
+    tab = await open_tab(BrowserOptions(color_scheme=color_scheme, access=access), viewport, [server])
+    page = tab.page._page
+    page.set_default_timeout(PATIENCE_MS)
 
     async def refuse(route):
         faults.append(f"{page.url}: asked for {route.request.url}")
@@ -47,10 +50,11 @@ async def open_page(server, faults, session="", **look):
     await page.route(lambda url: not url.startswith(f"{server}/"), refuse)
     page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
     page.on("console", lambda line: "Content Security" in line.text and faults.append(f"{page.url}: {line.text}"))
-    return page
+    return tab
 
 
-async def examine(page, url, picture):
+async def examine(tab, url, picture):
+    page = tab.page._page
     await page.goto(url)
     if await page.locator("xss-probe").count():
         yield "markup did not stay text"
@@ -58,7 +62,7 @@ async def examine(page, url, picture):
         yield "scrolls sideways"
     for violation in (await Axe().run(page)).response["violations"]:
         yield f"axe {violation['id']} at {[node['target'] for node in violation['nodes'][:3]]}"
-    audit = await audit_page(page)
+    audit = await audit_page(tab.page)
     picture.write_bytes(audit.screenshot)
     for defect in audit.defects:
         yield f"{defect.type} at {defect.selector}: {defect.description}"
@@ -76,10 +80,12 @@ def test_every_page_passes_axe_and_our_own_checks(live_server, world, client, tm
         member, stranger = [await open_page(live_server.url, faults, key, **look) for key in (session, "")]
         for rule in rules:
             picture = tmp_path / f"{name}{rule.url.partition('?')[0].replace('/', '-')[:80]}.png"
-            async for fault in examine(stranger if rule.role == "anyone" else member, rule.url, picture):
+            async for fault in examine(
+                stranger if rule.role == "anyone" else member, live_server.url + rule.url, picture
+            ):
                 faults.append(f"{rule.url} ({name}): {fault}")
-        await member.context.close()
-        await stranger.context.close()
+        await member.close()
+        await stranger.close()
 
     async def tours():
         await asyncio.gather(*(tour(name, look) for name, look in LOOKS.items()))
@@ -93,13 +99,14 @@ def test_the_api_reference_works_offline_under_the_policy(live_server):
     faults = []
 
     async def read():
-        page = await open_page(live_server.url, faults)
-        await page.goto(SWAGGER)
+        tab = await open_page(live_server.url, faults)
+        page = tab.page._page
+        await page.goto(live_server.url + SWAGGER)
         await page.get_by_text("List Runs").click()
         await page.get_by_role("button", name="Try it out").click()
         await page.get_by_role("button", name="Execute").click()
         await page.locator(".live-responses-table").get_by_text("401").wait_for()
-        await page.context.close()
+        await tab.close()
 
     engines.run(read())
     assert not faults
@@ -111,8 +118,9 @@ def test_the_header_leads_to_another_projects_model(live_server, signed_in, owne
     session, faults = signed_in.session.session_key, []
 
     async def switch():
-        page = await open_page(live_server.url, faults, session, **LOOKS["dark phone"])
-        await page.goto("/runs/")
+        tab = await open_page(live_server.url, faults, session, **LOOKS["dark phone"])
+        page = tab.page._page
+        await page.goto(f"{live_server.url}/runs/")
         await page.get_by_role("button", name="Project: Shop").click()
         await page.screenshot(path=tmp_path / "menu.png")
         faults.extend((await Axe().run(page)).response["violations"])
@@ -123,7 +131,7 @@ def test_the_header_leads_to_another_projects_model(live_server, signed_in, owne
         await page.wait_for_load_state()
         await page.get_by_label("Provider").select_option("gemini")
         await page.locator("[name=model][placeholder^=gemini]").wait_for()
-        await page.context.close()
+        await tab.close()
 
     engines.run(switch())
     assert not faults

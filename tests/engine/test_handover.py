@@ -18,7 +18,7 @@ from visionqa.engine.trial import Code, Site, Treatment
 LATE = "setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<p id=late>Late</p>'), 300)"
 BODY = f"<h1>Old title</h1><p class=text>Some text</p><script>dataLayer = ['Own']; {LATE}</script>"
 AWKWARD = """
-    const top = await Promise.resolve('New </script> <!-- <script> title');
+    const top = await Promise.resolve('</script>'.replace(/.*/, 'New <!-- <script> title'));
     waitForElement('h1', (title) => { title.textContent = top });
     if (top) return;
     document.body.remove() // never"""

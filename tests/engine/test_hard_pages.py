@@ -120,7 +120,7 @@ def test_a_change_at_the_foot_of_a_very_long_page_is_found(lab):
 def test_half_an_emoji_breaks_nothing(lab):
     html = page(f"<h1>{'a' * 39}😀</h1><script>throw Error('😀'[0])</script>")
     inspection = lab.run("h1{color:#eee}", "document.querySelector('h1').append(' ' + '😀'[1])", html=html)
-    assert checks(inspection) == ["contrast"]
+    assert checks(inspection) == ["content", "contrast"]  # the half shows as a broken character
     assert " ".join(said(inspection)).encode()
     assert lab.control(html)[1].dump()
 

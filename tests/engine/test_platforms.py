@@ -39,7 +39,7 @@ def test_convert_has_every_member_that_its_types_list(lab):
     js = f"""
         const missing = {members}.filter(name => name !== 'worker' && convert[name] === undefined);
         convert.identify('me'); convert.executeExperienceLooped(convertContext);
-        convert.T.applyChange('.last', {{insertHtml: {{beforeend: `<b>Missing: ${{missing}}.</b>`}}, styles: '{{}}'}});
+        convert.T.applyChange('.last', {{insertHtml: {{beforeend: ` <b>Missing: ${{missing}}.</b>`}}, styles: '{{}}'}});
     """
     inspection = lab.run(js=js, html=PAGE, platform="convert")
     assert said(inspection) == []

@@ -26,7 +26,7 @@ CALLS = {
     "clicks": [[4, [0, 0, 900, 600]]],
     "covers": [[3, 10, 25]],
     "count": {"css": "form p:hover{color:red}", "selectors": ["a"]},
-    "execution": [{"selector": "form", "style": {"color": "red"}, "most": 1}],
+    "execution": [{"selector": "form", "style": {"color": "red"}, "attribute": {"id": "a"}, "most": 1}],
 }
 
 

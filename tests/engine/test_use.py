@@ -99,7 +99,11 @@ def test_a_hidden_field_that_is_required_stops_the_form(use):
     ("css", "check", "state"),
     [
         ("#menu a{color:#fff}", "contrast", 'after clicking "Menu"'),
-        (".buy{background:#fff!important;color:#14532d}", "contrast", 'on hover over "Add to cart"'),
+        (
+            ".buy{background:#fff!important;color:#14532d;border:2px solid #14532d}",
+            "contrast",
+            'on hover over "Add to cart"',
+        ),
         ("#more{outline:none;background:#036}", "behaviour", 'on keyboard focus of "One more"'),
         ("input:user-invalid{color:#fff}", "contrast", "after sending the form with mistakes"),
         ("#page{overflow:hidden} h1{color:#036}", "pinned", "after scrolling"),

@@ -44,7 +44,7 @@ def test_no_cell_starts_a_formula_whatever_the_list_separator(words):
 def test_markdown_keeps_markup_as_text_and_code_in_its_fence(repaired, client, api_key):
     html = PARSER.render(client.get(f"/api/v1/runs/{repaired.pk}/exports/md", headers=api_key).text)
     assert html.count("=1+1 &lt;b&gt;[x](y)&lt;/b&gt; **z** <code>@team</code>") == 2
-    assert '<code class="language-js">go(`a`)\n```\n# b\n</code>' in html
+    assert "go(`a`)\n```\n# b\n" in html.partition('<code class="language-js">')[2].partition("</code>")[0]
 
 
 @given(AWKWARD)

@@ -62,7 +62,8 @@ def test_run_review_dismiss_fix_regress_share_and_revoke(install, site, tmp_path
         with stranger.expect_response("**/images/*") as image:
             stranger.goto(link)
         assert image.value.ok
-        expect(stranger.locator("#verdict")).to_contain_text("Critical defect")
+        expect(stranger.get_by_role("heading", name="Problems were found")).to_be_visible()
+        stranger.get_by_text("for developers").click()
         expect(stranger.locator(".finding", has_text="Returns within")).to_contain_text("Dismissed")
         expect(stranger.get_by_role("navigation", name="Main")).to_have_count(0)
 

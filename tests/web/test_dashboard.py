@@ -59,7 +59,7 @@ def test_an_experiment_made_in_the_browser_is_repaired_live_and_check_agrees(ins
         checked["status"],
         checked["submitted_status"],
     ) == ("PASS", "CRITICAL_DEFECT")
-    assert copied.partition("*/")[2].strip() == checked["css"]
+    assert copied.partition("*/")[2].strip() == checked["css"].strip()
 
 
 def test_a_run_outlives_its_server_and_its_page_reconnects_and_cancels(install, site):

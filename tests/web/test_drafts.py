@@ -142,7 +142,7 @@ def test_enter_starts_nothing_and_a_draft_holds_no_password(page, experiment):
     press(page, "Save")  # which comes back with what was typed
     assert "hush" not in page.evaluate("JSON.stringify(sessionStorage)")
     page.goto(f"/experiments/{experiment.pk}/edit/")
-    expect(page.get_by_text("are not kept")).to_be_visible()
+    expect(page.get_by_text("the text that steps type are not kept")).to_be_visible()
     assert [each.input_value() for each in texts.all()] == ["teapot", "", "${CODE}"]
 
     texts.nth(1).fill("x")

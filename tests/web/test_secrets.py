@@ -2,13 +2,13 @@
 
 import base64
 import json
-from importlib import import_module
 
 import pytest
 from django.apps import apps
 from django.db import connection
 
 from experiments.editing import credentials, services
+from experiments.editing.sealing import seal
 from experiments.gate import starting
 from experiments.gate.checked import Options
 from experiments.models import Experiment
@@ -94,7 +94,7 @@ def test_an_upgrade_seals_what_was_stored_in_clear(project):
     iteration.data["changes"][0]["description"] = '#pw ("LEAK-2") moved'
     iteration.save()
 
-    import_module("experiments.migrations.0002_seal_secrets").seal_secrets(apps, None)
+    seal(apps, experiment.pk)
     assert "LEAK" not in "".join(connection.connection.iterdump())
     experiment.refresh_from_db()
     ready = credentials.for_browser(experiment.values(), experiment.access)

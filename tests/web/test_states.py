@@ -5,7 +5,6 @@ import html
 import io
 import re
 from dataclasses import replace
-from importlib import import_module
 
 from django.apps import apps
 
@@ -135,13 +134,3 @@ def test_the_form_and_the_file_keep_the_requests_that_may_be_sent(project, signe
     signed_in.post(f"/experiments/{experiment.pk}/edit/", as_shown(experiment) | typed)
     spec = parse_text(dump_yaml(parse_values(Experiment.objects.get().values())))
     assert spec.site().allow_requests == ["/api/leads", "/orders/*"]
-
-
-def test_the_light_that_an_earlier_release_stored_is_unnamed_and_its_passes_hold(project):
-    runs = [clean(made(project, name=scheme, color_scheme=scheme), AT_REST[:1]) for scheme in ("light", "dark")]
-    import_module("experiments.migrations.0005_unnamed_colour_scheme").unname_light(apps, None)
-    assert {row.name: row.options["color_scheme"] for row in Experiment.objects.all()} == {
-        "light": None,
-        "dark": "dark",
-    }
-    assert kind.outdated(runs) == set()

@@ -5,6 +5,7 @@ import re
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.checks.shared.advice import fitting
 from visionqa.engine.findings import DefectType
+from visionqa.engine.measure.artifacts import State
 from visionqa.engine.measure.cuts import Cut, bounds, cut_of
 from visionqa.engine.measure.legibility import is_exempt, is_moving
 from visionqa.engine.measure.reach import OFFSET, asks
@@ -26,7 +27,7 @@ def find(scene: Scene) -> Findings:
         if cut is None or scene.is_noise(thing.node) or not _is_new(scene, thing, cut):
             continue
         if cut.by is None:
-            if not _is_put_away(scene, thing.node, cut):
+            if not (_has_scrolled_away(scene, thing.node) or _is_put_away(scene, thing.node, cut)):
                 yield _off_the_page(scene, thing, cut)
         elif not (_is_shortened(scene, thing, cut, cut.by) or _can_be_reached(scene, thing, cut, cut.by)):
             if thing.kind == "text":
@@ -109,6 +110,13 @@ def _can_be_reached(scene: Scene, thing: Thing, cut: Cut, box: Node) -> bool:
         and part.box.distance(box.box) < 2 * part.box.height
         for part in [*box.lineage()][:3][-1].subtree()
     )
+
+
+def _has_scrolled_away(scene: Scene, node: Node) -> bool:
+    """Whether it should have stayed is for `pinned` to say."""
+    state = scene.get(State)
+    is_fixed = any(above.style["position"] == "fixed" for above in node.lineage())
+    return state is not None and state.attempt.verb == "scroll" and not is_fixed
 
 
 def _is_put_away(scene: Scene, node: Node, cut: Cut) -> bool:

@@ -35,6 +35,12 @@ const scroller = () => mainScroller() ?? pageScroller();
 /** @param {number} key @returns {AnyElement | undefined} */
 export const keyed = (key) => keyedElements().find((element) => keyOf(element) === key);
 
+/** @param {Event} event */
+function noteInvalid(event) {
+  heard.invalid.add(event.composedPath()[0]);
+  event.preventDefault(); // the browser's own bubble would fade in over the page, at a moment of its choosing
+}
+
 /** What has an effect that the page does not show. */
 function listen() {
   /** @type {[owner: object | undefined, method: string, deed: string][]} */
@@ -62,7 +68,7 @@ function listen() {
   window.addEventListener("beforeunload", () => (heard.leaves = true));
   window.addEventListener("change", () => heard.calls.add("changes only a hidden value"), true);
   window.addEventListener("click", (event) => heard.clicks.push(event), true);
-  window.addEventListener("invalid", (event) => heard.invalid.add(event.composedPath()[0]), true);
+  window.addEventListener("invalid", noteInvalid, true);
 }
 
 export async function beginTries() {

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("experiments", "0005_unnamed_colour_scheme"),
+        ("experiments", "0004_previews_are_runs"),
     ]
 
     operations = [
