@@ -28,7 +28,7 @@ GLOBALS = """
     const late = document.getElementById('late');
     late.setAttribute('onclick', 'count++; show(this)'); late.click();
     late.classList.add('mine'); document.querySelector('.mine').title = 'Ours'"""
-IMPORTING = """.text::after { content: "</style>" }
+IMPORTING = """.text { font-family: "</style>", serif }
     @import url(/red.css); @import "/big.css" print;"""
 
 

@@ -89,3 +89,31 @@ def test_pixels_that_no_element_explains_are_a_note(lab):
     sheet = json.dumps("<style>.perks::first-line,.perks li::first-line{background:#fde047}</style>")
     inspection = lab.run("h1{color:#900}", f"document.head.insertAdjacentHTML('beforeend', {sheet})", html=PRICING)
     assert (checks(inspection), [note.kind for note in inspection.review]) == ([], ["unexplained"])
+
+
+HOURS = page(
+    "<ul>"
+    + "".join(
+        f"<li><b>{day}</b><span>9 to {hour}</span></li>" for day, hour in zip("MTWF", (5, 10, 5, 8), strict=True)
+    ),
+    "ul{width:400px}li{display:flex}span{margin-left:auto}",
+)
+
+
+def test_a_figure_stays_in_the_column_that_it_ended_in(lab):
+    tag = "li:nth-child(3)"
+    assert checks(lab.run(js=add("<i style=margin-left:auto>Late</i>", tag), html=HOURS)) == ["alignment"]
+    assert checks(lab.run(js=add("<i style=margin-left:8px>Late</i>", f"{tag} b", "afterend"), html=HOURS)) == []
+
+
+def test_a_panel_that_is_open_at_the_top_still_holds_its_content(lab):
+    html = page("<div><p>Your name <input></p></div>", "div{width:400px;border:solid #555;border-width:0 1px 1px}")
+    assert checks(lab.run("p{margin-left:200px;white-space:nowrap}", html=html)) == ["spill"]
+
+
+def test_a_box_in_the_navigation_that_a_rule_blows_up_is_a_defect(lab):
+    html = page(
+        "<nav>Cart <b class=tag>0</b></nav><main><p>Teapot <b class=tag>Sale</b></p></main>",
+        "nav,main{padding:16px}.tag{display:inline-block;padding:0 4px;background:#111;color:#fff}",
+    )
+    assert checks(lab.run(".tag{width:60px;line-height:60px;text-align:center}", html=html)) == ["reach"]

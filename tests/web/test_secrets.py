@@ -2,13 +2,14 @@
 
 import base64
 import json
+from importlib import import_module
+from unittest.mock import Mock
 
 import pytest
 from django.apps import apps
 from django.db import connection
 
 from experiments.editing import credentials, services
-from experiments.editing.sealing import seal
 from experiments.gate import starting
 from experiments.gate.checked import Options
 from experiments.models import Experiment
@@ -94,7 +95,8 @@ def test_an_upgrade_seals_what_was_stored_in_clear(project):
     iteration.data["changes"][0]["description"] = '#pw ("LEAK-2") moved'
     iteration.save()
 
-    seal(apps, experiment.pk)
+    of_that_time = Mock(get_model=lambda name: Mock() if name == "experiments.Preview" else apps.get_model(name))
+    import_module("experiments.migrations.0002_seal_secrets").seal_secrets(of_that_time, None)
     assert "LEAK" not in "".join(connection.connection.iterdump())
     experiment.refresh_from_db()
     ready = credentials.for_browser(experiment.values(), experiment.access)

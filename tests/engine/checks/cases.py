@@ -112,6 +112,7 @@ CASES = {
             Case("inset", ".tale{clip-path:inset(0 60% 0 0)}", says="`clip-path`"),
             Case("slant", ".tale{clip-path:polygon(0 0,100% 0,100% 100%,0 calc(100% - 90px))}", says="`clip-path`"),
             Case("left", ".story{margin-left:-70px}", says="past the left edge"),
+            Case("no room in a field", ".email{box-sizing:border-box;width:48px;padding:4px 22px}", says="cut off"),
             Case("wholly", ".cta{position:absolute;left:-300px}", says="past the left edge"),
             Case(
                 "row with no way to the rest",
@@ -562,6 +563,7 @@ CASES = {
             Case("no glyph", "h1::after{content:'\\f023'}", says="U+F023"),
             Case("no icon font", VISIBLE, add("<i class=fa-lock></i>", "h1"), says="icon is missing"),
             Case("inserted twice", js=add("<p>Free delivery</p><p>Free delivery</p>", ".story"), says="shows twice"),
+            Case("copied, not moved", js=add("<h1>Fresh tea, every month</h1>", ".hero"), says="shows twice"),
             Case(
                 "two bullets",
                 ".perks li::before{content:'✓ '}",

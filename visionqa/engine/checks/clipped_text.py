@@ -11,7 +11,7 @@ from visionqa.engine.measure.legibility import is_exempt, is_moving
 from visionqa.engine.measure.reach import OFFSET, asks
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
-from visionqa.engine.measure.snapshot import Node
+from visionqa.engine.measure.snapshot import Node, sides
 from visionqa.engine.measure.things import SIDES, Thing, is_card, things
 
 CAROUSEL = re.compile(r"carousel|slide|swiper|slick|marquee|ticker|splide|glide|track", re.I)  # libraries' classes
@@ -37,16 +37,22 @@ def find(scene: Scene) -> Findings:
 
 
 def _is_content(scene: Scene, thing: Thing) -> bool:
-    """Cards and decorations are cropped by design, and a field scrolls what is typed in it."""
+    """Cards and decorations are cropped by design, and a field with room for a letter scrolls what is typed."""
     node = thing.node
     if thing.kind == "text":
         is_typed = node.is_field and (node.carrier == "value" or node.tag != "input")
-        return not (is_typed or is_exempt(node))
+        return _has_no_room(node) or not (is_typed or is_exempt(node))
     if scene.before is None or node.tilted or node.pseudo.get(thing.part, {}).get("content") == '""':
         return False
     if thing.kind == "box":
         return not is_card(node) and bool(node.control or thing.is_ornament or (node.text and node.block is node))
     return thing.kind == "icon" or (node.tag == "img" and not node.positioned)
+
+
+def _has_no_room(node: Node) -> bool:
+    return (
+        node.is_field and node.box.width - sum(sides(node.style["padding"])[1::2]) < node.font_size / 2 < node.box.width
+    )
 
 
 def _is_new(scene: Scene, thing: Thing, cut: Cut) -> bool:
@@ -66,6 +72,8 @@ def _is_shortened(scene: Scene, thing: Thing, cut: Cut, box: Node) -> bool:
     """Whether the cut is a design: a crop, a box that is shut, or text that shows that there is more."""
     node = thing.node
     between = [above for above in node.lineage() if box.contains(above)]
+    if _has_no_room(node):
+        return False
     if (thing.kind == "picture" and not cut.is_whole) or not (box.seen and box.extent) or _is_drawn_twice(thing, cut):
         return True
     if scene.before and any(above.control and above.framed and not is_card(above) for above in node.lineage()):

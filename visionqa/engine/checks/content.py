@@ -135,7 +135,11 @@ def _is_repeat(scene: Scene, node: Node, other: Node, wording: str) -> bool:
     if node in scene.twins:
         was_there = (twin := scene.twin(other)) is not None and twin.wording(length=200) == wording
         return is_near and was_there and not scene.twins[node].style
-    if node.parent is other.parent and is_near and node.tag not in ("td", "th"):
-        return node.compound == other.compound
-    is_clone = scene.twin(other) is not None and bool(node.children) and node.compound == other.compound
-    return is_clone and len(wording.split()) >= LONG_BLOCK_WORDS
+    if node.compound != other.compound:
+        return False
+    is_clone = scene.twin(other) is not None
+    if node.parent is other.parent and node.tag not in ("td", "th"):
+        is_a_call_to_action = any(part.control for part in node.subtree())
+        if is_near or (is_clone and not is_a_call_to_action):
+            return True
+    return is_clone and bool(node.children) and len(wording.split()) >= LONG_BLOCK_WORDS

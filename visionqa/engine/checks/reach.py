@@ -65,6 +65,11 @@ def _was_moved(scene: Scene, node: Node) -> bool:
 def _harm(scene: Scene, node: Node, accident: Accident) -> str:
     """A shift of colour or spacing takes judgement. The loss of what made the element what it was does not."""
     twin, changed = scene.twins[node], restyled(scene, node)
+    if node.seen and twin.seen and not _was_moved(scene, node):
+        if node.positioned and not twin.positioned:
+            return "is taken out of the flow"
+        if node.framed and node.box.width > 2 * twin.box.width and node.box.height > 2 * twin.box.height:
+            return f"is blown up to {node.box.width:.0f}x{node.box.height:.0f} px"
     if accident.kind not in ("structure", "name"):
         return ""
     if not node.seen:
@@ -76,7 +81,7 @@ def _harm(scene: Scene, node: Node, accident: Accident) -> str:
     before, now = (pixels(one.style["font-size"]) for one in (twin, node))
     if "font-size" in changed and node.wording() and max(before, now) > min(before, now) * MOST_RESIZED:
         return f"is set in {now:.0f} px instead of {before:.0f} px"
-    return "is taken out of the flow" if node.positioned and not twin.positioned else ""
+    return ""
 
 
 def _is_handed_on(scene: Scene, node: Node) -> bool:

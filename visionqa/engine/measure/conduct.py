@@ -78,6 +78,11 @@ class Conduct(BaseModel):
         return {part.key for part in (*self.shown, *self.reworded)} | set(self.restyled)
 
     @property
+    def in_focus(self) -> set[int]:
+        """A field that the browser refuses may have turned red already when the visitor left it."""
+        return self.changed | set(self.invalid)
+
+    @property
     def acts(self) -> bool:
         return bool(self.sent or self.calls or self.changed or self.hidden or self.invalid)
 

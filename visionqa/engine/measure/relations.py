@@ -128,14 +128,24 @@ def row_mates(scene: Scene) -> list[Pair]:
 
 
 def column_mates(scene: Scene) -> list[Pair]:
-    """Like boxes that stood flush on both sides in the control, and that still stand one under the other."""
+    """Like boxes that stood flush on both sides in the control, or figures that ended flush, and still stand so."""
     return [
         pair
         for pair in _mates(scene, across=False)
-        if (solid(pair.first) or likeness(pair.first) == "cell")
+        if (_has_sides(pair.old_first) or _ends_its_row(pair.old_first))
         and not are_beside(pair.paths[0][-1], pair.paths[1][-1])
         and not any(map(_is_in_a_row, (pair.old_first.below(pair.old_second)[-1], pair.paths[0][-1])))  # a grid flows
     ]
+
+
+def _has_sides(node: Node) -> bool:
+    return bool(solid(node)) or likeness(node) == "cell"
+
+
+def _ends_its_row(node: Node) -> bool:
+    """As a price does in a list."""
+    row, box = (node.parent or node).box, seen_box(node)
+    return row.right - box.right <= EXACT_PX and box.x > row.centre[0]
 
 
 def _is_in_a_row(node: Node) -> bool:
@@ -146,8 +156,8 @@ def _mates(scene: Scene, *, across: bool) -> Iterator[Pair]:
     groups: defaultdict[Hashable, list[Node]] = defaultdict(list)
     for node in scene.nodes:
         if (old := scene.twin(node)) and likeness(old) and likeness(node) and not (old.tilted or node.tilted):
-            place = old.box.y if across else (round(old.box.x), round(old.box.right))
-            groups[likeness(old), old.layer, round(place) if isinstance(place, float | int) else place].append(old)
+            edges = [old.box.y] if across else [old.box.x] * _has_sides(old) + [old.box.right]
+            groups[likeness(old), old.layer, *map(round, edges)].append(old)
     for group in groups.values():
         for old_first, old_second in pairwise(sorted(group, key=lambda node: node.box.x if across else node.box.y)):
             pair = Pair(scene.successors[old_first], scene.successors[old_second], old_first, old_second)

@@ -170,9 +170,8 @@ class Node:
         """Whether a user sees it as a box."""
         if not self.style or self.tag in ("html", "body"):
             return False
-        bordered = min(sides(self.style["border-width"])) > 0 and any(
-            map(colour.alpha, self.style["border-color"].split())
-        )
+        ruled_sides = sum(width > 0 for width in sides(self.style["border-width"]))  # a panel's top is often its tabs'
+        bordered = ruled_sides >= 3 and any(map(colour.alpha, self.style["border-color"].split()))
         return (
             (self.filled and "text" not in self.style.get("background-clip", ""))
             or bordered

@@ -111,7 +111,7 @@ class Exploration:
     def _is_worth_a_look(self, one: Try, conduct: Conduct) -> bool:
         if conduct.missed or any(sent.navigates and "#" not in sent.place for sent in conduct.sent):
             return False
-        touched, node, changed = one.stop.touched, one.attempt.node, conduct.changed
+        touched, node, changed = one.stop.touched, one.attempt.node, conduct.in_focus
         is_reached = node is not None and node.key not in self.share.left_to_others and not one.is_hunch
         has_new_parts = not changed <= {part.key for part in one.stop.scene.page.nodes}
         at_rest = one.stop.first.touched

@@ -19,7 +19,7 @@ from visionqa.engine.measure.scene import Scene
 async def control_state(hand: Hand, one: Try, conduct: Conduct) -> Capture:
     verb = one.attempt.verb
     async with hand.visit.holding_still(scrolled=verb == "scroll"):
-        taken = await capture(hand.probe, () if verb == "view" else conduct.changed)
+        taken = await capture(hand.probe, () if verb == "view" else conduct.in_focus)
         await add_backdrop(hand.probe, taken, taken.page.nodes)
         await add_clicks(hand.probe, taken)
     return taken
@@ -28,7 +28,7 @@ async def control_state(hand: Hand, one: Try, conduct: Conduct) -> Capture:
 async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_whole: bool) -> Scene:
     probe, base, attempt = hand.probe, one.stop.scene, one.attempt
     control = replace(base[ControlView], capture=one.control_capture or base[ControlView].capture)
-    focus = attempt.variation.changed | (attempt.control or attempt.variation).changed
+    focus = attempt.variation.in_focus | (attempt.control or attempt.variation).in_focus
     async with hand.visit.holding_still(scrolled=attempt.verb == "scroll"):
         taken = await capture(probe, () if is_whole else focus)
         report = await probe.execution(claims_to_measure(base.treatment))
