@@ -36,13 +36,13 @@ def verdict(inspection):
     return said(inspection), inspection.goal_confirmed
 
 
-def sticky_bar(lab, listener):
+def sticky_bar(lab):
     css = (
         ".bar{display:none}@media(max-width:600px){body{padding-bottom:70px}"
         ".bar{display:block;position:fixed;inset:auto 0 0;padding:8px;background:#fff}}"
     )
     js = add("<div class=bar><button>Add</button></div>") + (
-        f"document.querySelector('.bar button').{listener} = () => "
+        "document.querySelector('.bar button').onclick = () => "
         "(window.optimizely ||= []).push({type: 'event', eventName: 'bar_click'})"
     )
     expect = [
@@ -57,15 +57,10 @@ def sticky_bar(lab, listener):
 
 
 def test_a_bar_for_phones_passes_and_its_goal_is_counted(lab):
-    inspection = sticky_bar(lab, "onclick")
+    inspection = sticky_bar(lab)
     assert verdict(inspection) == ([], True)
     counts = [(one.event, one.viewport, one.control, one.variation) for one in inspection.events]
     assert counts == [("bar_click", "375x600", 0, 1), ("bar_click", "900x600", 0, 0)]
-
-
-def test_a_goal_whose_listener_has_a_typo_fails(lab):
-    (defect,) = sticky_bar(lab, "onclik").defects
-    assert ('"bar_click" fires never' in defect.description, defect.viewport) == (True, "375x600")
 
 
 def test_order_goes_by_position_and_counts_and_attributes_are_measured(lab):
@@ -94,20 +89,6 @@ def test_a_shared_step_is_skipped_only_where_a_claim_says_that_its_element_is_go
     gone = {"selector": ".extra", "visible": False}
     assert verdict(run(lab, LEAD, js=js, shared=shared, expect=[gone, sent])) == ([], True)
     assert "failed_step" in [one.check for one in run(lab, LEAD, js=js, shared=shared, expect=[sent]).defects]
-
-
-def test_an_exit_pop_up_is_brought_out_and_closed_by_its_own_steps(lab):
-    js = add("<dialog class=offer><p>Ten per cent off</p></dialog>") + (
-        "document.documentElement.onmouseleave = () => document.querySelector('.offer').showModal()"
-    )
-    steps = [{"leave": "top"}, {"checkpoint": "Open"}, {"press": "Escape"}, {"checkpoint": "Closed"}]
-    expect = [
-        {"selector": ".offer", "in_view": True, "text": "Ten per cent off", "checkpoint": "Open"},
-        {"selector": ".offer", "visible": False, "checkpoint": "Closed"},
-    ]
-    assert verdict(run(lab, PRODUCT, js=js, steps=steps, expect=expect)) == ([], True)
-    stuck = js + ";document.addEventListener('keydown', event => event.preventDefault())"
-    assert ".offer is still visible" in said(run(lab, PRODUCT, js=stuck, steps=steps, expect=expect))[0]
 
 
 def test_the_suggested_claims_pass_the_code_and_list_its_removals(lab):

@@ -69,7 +69,8 @@ def fate(scene: Scene, old: Node) -> str:
     is_parked = new.positioned and new.box.distance(new.page.area) > 0
     if new.concealed or (new.drawn and (is_parked or 0 < max(new.box.width, new.box.height) <= 2)):
         return "kept for screen readers only"
-    return "clipped away" if new.drawn and new.box.share_inside(new.reach) < 0.5 else "hidden"
+    has_content = any(part.drawn and (part.words or part.is_picture or part.control) for part in new.subtree())
+    return "clipped away" if has_content and new.box.share_inside(new.reach) < 0.5 else "hidden"
 
 
 def _is_gone(scene: Scene, old: Node) -> bool:
