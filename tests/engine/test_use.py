@@ -114,6 +114,11 @@ def test_a_fault_that_shows_only_in_a_state_is_found(use, css, check, state):
     assert (checks(found), found_once(found)[1]) == ([check], state)
 
 
+def test_a_hover_style_is_checked_though_only_a_phone_is_listed(use):
+    found = use("#more:hover{color:#14532d}", viewports=(PHONE,))
+    assert [(defect.check, defect.state) for defect in found.defects] == [("contrast", 'on hover over "One more"')]
+
+
 def test_a_pop_up_needs_a_way_out_and_then_passes(use):
     assert checks(use(js=add(POP_UP))) == ["dialogs", "behaviour"]
     good = use(js=add(POP_UP) + SHUTS)

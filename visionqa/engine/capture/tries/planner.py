@@ -37,7 +37,8 @@ class Planner:
         reached = list(filter(self.touched.reaches, self.controls))
         uses = _sample((node for node in reached if not self._is_sent_anyway(node)), self._kind, self._wanted)
         forms = [node for node in self.in_play if node.tag == "form" and self.touched.reaches(node)]
-        for node, count in self._hover_targets(reached) if self.has_pointer else []:
+        # A touch leaves its hover style on, so one viewport is pointed at even if all of them have touch.
+        for node, count in self._hover_targets(reached) if self.has_pointer or self.has_keyboard else []:
             yield self._on("hover", node, count, f"Point at {called(node)}", f"on hover over {_quoted(node)}")
         for node, count in [*_sample(reached, self._look), *self._hidden_toggles()] if self.has_keyboard else []:
             if self.pairing.twin(node):
