@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 Pattern = str | re.Pattern[str]  # a string is a user's: any part of an address, with `*` as a wildcard
 
@@ -75,7 +75,11 @@ GROWTHBOOK_PAYLOAD = re.compile(r"^[^?]*/api/(features|eval)/[\w-]+(\?|$)")
 
 
 def matches(url: str, patterns: Iterable[Pattern]) -> bool:
-    url = url[:LONGEST_ADDRESS]
+    return _matches(url[:LONGEST_ADDRESS], tuple(patterns))
+
+
+@lru_cache(maxsize=2048)  # each load asks about the same addresses
+def _matches(url: str, patterns: tuple[Pattern, ...]) -> bool:
     return any((_compiled(one) if isinstance(one, str) else one).search(url) for one in patterns)
 
 

@@ -81,7 +81,8 @@ def inspect_variation(
 
     async def attempt(baseline: Baseline, delivery: Delivery) -> Journey:
         try:
-            scenes = await capture_scenes(baseline, delivery, afterlife=baseline is widest)
+            afterlife = baseline is widest
+            scenes = await capture_scenes(baseline, delivery, afterlife=afterlife, keeps_page=not only_at_rest)
             own = [scene for scene in scenes if scene.get(OwnStop)]
             return Journey(baseline, [scene for scene in scenes if scene not in own], own=own)
         except VariationKills as death:
@@ -91,8 +92,19 @@ def inspect_variation(
     async def explore(journey: Journey, checkpoint: int, share: Share) -> None:
         delivery, scene = deliveries[journeys.index(journey)], journey.scenes[checkpoint]
         journey.states[checkpoint] = await Exploration(journey.baseline, checkpoint, delivery, scene, share).run()
+        await delivery.measured.close()
 
-    journeys = engines.run(_all(map(attempt, baselines, deliveries)), cancelled)
+    async def close_pages() -> None:
+        await asyncio.gather(*(delivery.measured.close() for delivery in deliveries))
+
+    async def all_or_close(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+        try:
+            return await _all(jobs)
+        except BaseException:
+            await close_pages()
+            raise
+
+    journeys = engines.run(all_or_close(map(attempt, baselines, deliveries)), cancelled)
     pages = [list(of_page) for _, of_page in groupby(journeys, key=lambda journey: journey.baseline.load.page_number)]
     complete = all(len(journey.scenes) == len(journey.baseline.checkpoints) for journey in journeys)
     inspection = Inspection(complete=complete, broken=not complete, goal_confirmed=complete and bool(treatment.expect))
@@ -100,13 +112,14 @@ def inspect_variation(
     scenes = [scene for journey in journeys for scene in journey.scenes]
     if reason := "they were not asked for" if only_at_rest else _why_not_tried(scenes, complete=complete):
         inspection.coverage.untried.append(Untried(what="all controls and states", reason=reason))
+        engines.run(close_pages())
     else:
         work = [
             (of_page[number], checkpoint, share.limited_to(only))
             for of_page in pages
             for number, checkpoint, share in share_out(site, [journey.scenes for journey in of_page])
         ]
-        engines.run(_all(explore(*one) for one in work), cancelled)
+        engines.run(all_or_close(explore(*one) for one in work), cancelled)
     for of_page in pages:
         add_page(inspection, of_page)
     if not inspection.broken:

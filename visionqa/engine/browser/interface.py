@@ -166,7 +166,7 @@ class Page(Protocol):
         """They still start, but the page's requests go past them."""
 
     async def intercept_sockets(self) -> None:
-        """In later documents. It takes a stand-in for the page's `WebSocket`, so it is only done where it is needed."""
+        """In later documents, which are given a stand-in for their `WebSocket`."""
 
     async def resize(self, width: int, height: int) -> None: ...
 

@@ -1,5 +1,6 @@
 """The page without any variation: captured once for each run, and stored for every variation to be compared with."""
 
+import asyncio
 import io
 import zipfile
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from pydantic import BaseModel
 
 from visionqa.engine.browser.replay import Recording
 from visionqa.engine.capture.live_tests import Enrolment
+from visionqa.engine.capture.spares import Spares
 from visionqa.engine.capture.visit import Course
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.artifacts import Walked
@@ -36,6 +38,7 @@ class Load(BaseModel):
     recording: Recording = Recording()
     stalled: set[str] = set()  # requests that never finished
     requested: set[str] = set()
+    sources: list[str] = []  # the addresses of its first document, and of that one's styles and scripts
     outcomes: dict[str, str] = {}  # see same_page.py
     blocked: list[str] = []
     refusals: list[str] = []  # the address guard's, in words
@@ -64,6 +67,8 @@ class Baseline:
     checkpoints: list[Checkpoint]
     # What the control did in each try so far, and the state that it reached. It is not stored.
     tried: dict[object, tuple[Conduct, Capture | None]] = field(default_factory=dict)
+    trying: asyncio.Lock = field(default_factory=asyncio.Lock)  # so that no two variations make the same try in it
+    spares: Spares = field(default_factory=Spares)  # loaded ahead, up to the moment at which the control was ready
 
     def view(self, number: int, capture: Capture) -> View:
         """Of either arm, at the checkpoint with this number."""

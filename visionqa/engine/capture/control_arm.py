@@ -20,6 +20,7 @@ from visionqa.engine.viewports import Viewport
 
 WATCH_MS = 4_000  # of the page's clock, for which both arms are watched once they are ready
 LATEST_CONTENT_MS = 3_500  # what arrives later is not waited for before the variation is applied
+SOURCE_KINDS = ("Document", "Stylesheet", "Script")
 
 
 async def capture_baseline(site: Site, load: Load) -> Baseline:
@@ -47,6 +48,7 @@ async def _capture(visit: Visit, load: Load) -> Baseline:
     visit.tab.interceptor.recording = None if site.steps or load.course.live else load.recording
     await _settle(visit, load)
     load.redirects = visit.redirects
+    load.sources = [one.url for one in visit.traffic.exchanges if one.method == "GET" and one.kind in SOURCE_KINDS]
     load.layout_shift = await visit.probe.painted() if site.early else 0
     await take("")
     if load.course.for_preview:
@@ -76,6 +78,16 @@ async def learn_noise(site: Site, load: Load, *, replayed: bool) -> None:
         load.errors |= {error.shape for error in visit.errors}
 
     await on_same_page(site, load.course, load.stalled, load.outcomes, look)
+
+
+async def load_spare(site: Site, load: Load) -> Visit:
+    """Paused at the moment at which a variation's code is applied."""
+    async with visiting(site, load.course, load.stalled) as visit:
+        visit.tab.interceptor.replay = Replay(load.recording)
+        await visit.start()
+        await get_ready(visit, load)
+        await visit.pause()
+    return visit
 
 
 @asynccontextmanager

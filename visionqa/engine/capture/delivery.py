@@ -6,6 +6,7 @@ from typing import Any
 
 from visionqa.engine.browser.interface import Thrown
 from visionqa.engine.capture import platforms
+from visionqa.engine.capture.spares import Spares
 from visionqa.engine.capture.stylesheet import Stylesheet
 from visionqa.engine.capture.visit import VARIATION_SCRIPT, Course, Visit
 from visionqa.engine.errors import BrowserError
@@ -25,6 +26,7 @@ class Delivery:
         self.hold_from_ms: float | None = None  # the code's own timers of this length or more do not fire
         self.dropped_css: list[tuple[str, str]] = []
         self.skipped_steps: set[int] = set()  # as the first load found, so that later ones go the same way
+        self.measured = Spares()  # the page that was measured at rest, for the tries to go on with
 
     def course(self, of_control: Course) -> Course:
         url = self.site.forced(of_control.page, self.treatment.url)

@@ -52,12 +52,23 @@ def differences(now: Outcomes, earlier: Outcomes | None, control: Outcomes) -> l
 
 
 async def on_same_page(
-    site: Site, course: Course, stalled: set[str], control: Outcomes | None, work: Callable[[Visit], Awaitable[T]]
+    site: Site,
+    course: Course,
+    stalled: set[str],
+    control: Outcomes | None,
+    work: Callable[[Visit], Awaitable[T]],
+    *,
+    loaded: Visit | None = None,
+    keep: Callable[[Visit], Awaitable[None]] | None = None,
 ) -> T:
-    """Does `work` in a visit whose requests end as in `control` or, for the control itself, as they always do."""
+    """Does `work` in a visit whose requests end as in `control` or, for the control itself, as they always do.
+
+    A `loaded` one is tried first. `keep` is offered the one that did the work, which stays open if it is then paused.
+    """
     earlier, doubts, now = None, [], {}
     for loads_left in reversed(range(MOST_LOADS)):
-        async with visiting(site, course, stalled) as visit:
+        async with visiting(site, course, stalled, loaded) as visit:
+            loaded = None
             try:
                 result: T | BrowserError = await work(visit)
             except (Crashed, TabKilled):
@@ -71,11 +82,13 @@ async def on_same_page(
                     raise  # opening has had its own tries
                 result = error
             now = outcomes_of(visit)
-        doubts = doubts_of_control(now, earlier) if control is None else differences(now, earlier, control)
-        if not doubts:
-            if isinstance(result, BrowserError):
-                raise result
-            return result
+            doubts = doubts_of_control(now, earlier) if control is None else differences(now, earlier, control)
+            if not doubts:
+                if isinstance(result, BrowserError):
+                    raise result
+                if keep:
+                    await keep(visit)
+                return result
         earlier = now
     name = doubts[0]
     raise BrowserError(

@@ -62,18 +62,29 @@ def claims_to_measure(treatment: Treatment) -> list[Json]:
     ]
 
 
-async def capture_scenes(baseline: Baseline, delivery: Delivery, *, afterlife: bool) -> list[Scene]:
-    """One for each checkpoint that was reached, and then those of the variation's own steps."""
-    scenes = await _capture(baseline, delivery, afterlife)
+async def spare_for(baseline: Baseline, delivery: Delivery) -> Visit | None:
+    """What comes before the page needs a load that begins with it."""
+    return None if delivery.before_the_page else await baseline.spares.take()
+
+
+async def capture_scenes(
+    baseline: Baseline, delivery: Delivery, *, afterlife: bool, keeps_page: bool = False
+) -> list[Scene]:
+    """One for each checkpoint that was reached, and then those of the variation's own steps.
+
+    With `keeps_page`, a page that is still as it loaded is left in `delivery.measured`.
+    """
+    scenes = await _capture(baseline, delivery, afterlife, keeps_page)
     if (vanished := scenes[0][Afterlife].vanished_at_ms) is not None:
         # The code takes its own elements away again, as a toast does. They are checked while they show.
         delivery.hold_from_ms = vanished
-        scenes = await _capture(baseline, delivery, afterlife)
+        await delivery.measured.close()
+        scenes = await _capture(baseline, delivery, afterlife, keeps_page)
         scenes[0][Afterlife].vanished_at_ms = vanished
     return scenes
 
 
-async def _capture(baseline: Baseline, delivery: Delivery, afterlife: bool) -> list[Scene]:
+async def _capture(baseline: Baseline, delivery: Delivery, afterlife: bool, keeps_page: bool) -> list[Scene]:
     load = baseline.load
     arms: list[Arm] = []
 
@@ -86,8 +97,14 @@ async def _capture(baseline: Baseline, delivery: Delivery, afterlife: bool) -> l
                 raise VariationKills from error
             raise
 
+    async def keep(visit: Visit) -> None:
+        if keeps_page and arms[-1].is_as_loaded:
+            arms[-1].guard.lift()
+            await delivery.measured.keep(visit)
+
+    course, spare = delivery.course(load.course), await spare_for(baseline, delivery)
     try:
-        return await on_same_page(delivery.site, delivery.course(load.course), load.stalled, load.outcomes, work)
+        return await on_same_page(delivery.site, course, load.stalled, load.outcomes, work, loaded=spare, keep=keep)
     except Crashed as error:
         if all(arm.has_variation for arm in arms):
             raise VariationKills from error
@@ -116,6 +133,7 @@ class Arm:
         self.guard = StepGuard(visit, self.load.walked)
         self.plain: list[Signatures] = []  # of this load, before the variation
         self.document = _Document()
+        self.is_as_loaded = False  # it has been measured, and is still as a new load would be
 
     @property
     def has_variation(self) -> bool:
@@ -138,14 +156,13 @@ class Arm:
 
     async def _first_view(self) -> None:
         visit, load = self.visit, self.load
-        visit.tab.interceptor.replay = None if self.treatment.is_preview else Replay(load.recording)
-        if self.treatment.steps and not self.site.steps:  # one of them may have its message held back
-            await visit.tab.page.intercept_sockets()
-        await self.delivery.prepare(visit)
         is_filmed = isinstance(self.delivery, EarlyInjection) and Ability.FILM not in visit.tab.page.lacks
         film = Filmstrip(visit) if is_filmed else None
-        await visit.start(film.start if film else None)
-        await get_ready(visit, load)
+        if not visit.has_opened:
+            visit.tab.interceptor.replay = None if self.treatment.is_preview else Replay(load.recording)
+            await self.delivery.prepare(visit)
+            await visit.start(film.start if film else None)
+            await get_ready(visit, load)
         await self._deliver()
         try:
             await let_it_run(visit, load, self.delivery)
@@ -237,6 +254,7 @@ class Arm:
         on_screen = await probe.on_screen([claim.query for claim in expect]) if asks_where else []
         fired = await visit.fired()
         await visit.hold_still()
+        layout = None if self.site.steps or self.treatment.steps else await probe.layout_digest()
         taken = await capture(probe)
         await add_frames(probe, taken, control.capture)
         claims = claims_to_measure(self.treatment)
@@ -287,6 +305,8 @@ class Arm:
         await add_clicks(probe, taken)
         await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
         self.scenes.append(scene)
+        # A screenshot can move things for good, as where a scrollbar is styled.
+        self.is_as_loaded = layout is not None and layout == await probe.layout_digest()
 
     def _control_at(self, number: int) -> Checkpoint:
         """The control stays at its last checkpoint while the variation takes its own steps."""
@@ -308,6 +328,7 @@ class Arm:
         visit = self.visit
         if not delivery.code.js or not await visit.probe.begin_afterlife():
             return
+        self.is_as_loaded = False
         visit.tab.interceptor.rules.append(lambda request: None if request.method == "GET" else Stop.BLOCK)
         await delivery.run_script(visit)
         await visit.wind(visit.clock_ms + FIRST_MS)

@@ -68,6 +68,7 @@ class Visit(Listener):
         self.patient = True  # a page may be busy for long as it loads, unless that could be the variation's doing
         self.hovering = False  # a step has put the pointer on something that must stay open
         self.has_opened = False
+        self.is_paused = False  # and so is left open
         self._pushes: list[str] = []
         self._still = False
         self._opened_at = time.monotonic()
@@ -271,6 +272,22 @@ class Visit(Listener):
             await self.probe.thaw()
             await self._pin_hover(pinned=False)
 
+    async def pause(self) -> None:
+        await self.probe.pause()
+        self.is_paused = True
+
+    async def resume(self) -> bool:
+        """Whether it has lived through its pause. If not, it is closed."""
+        try:
+            with suppress(BrowserError):
+                if self.tab.page.is_current:
+                    await self.probe.resume()
+                    self.is_paused = False
+        finally:
+            if self.is_paused:
+                await self.tab.close()
+        return not self.is_paused
+
     async def _pin_hover(self, *, pinned: bool) -> None:
         """Measuring scrolls the page from under the pointer, which would close what it has opened."""
         if self.hovering and Ability.PINNED_HOVER not in self.tab.page.lacks:
@@ -290,24 +307,26 @@ class Visit(Listener):
 
 
 @asynccontextmanager
-async def visiting(site: Site, course: Course, stalled: set[str]) -> AsyncIterator[Visit]:
-    """`stalled` are requests known never to finish."""
-    async with manners.place_at(course.url, site.loads_per_host), engines.turn():
-        tab = await open_tab(site, course.viewport, site.pages, also=[course.url])
-        try:
-            visit = Visit(tab, site, course, stalled)
-            await _equip(visit)
+async def visiting(site: Site, course: Course, stalled: set[str], loaded: Visit | None = None) -> AsyncIterator[Visit]:
+    """`stalled` are requests known never to finish. It goes on with a `loaded` visit, and closes no paused one."""
+    visit = loaded
+    try:
+        async with manners.place_at(course.url, site.loads_per_host), engines.turn():
+            if visit is None:
+                tab = await open_tab(site, course.viewport, site.pages, also=[course.url])
+                await _equip(visit := Visit(tab, site, course, stalled))
+            visit.site = site  # it may have been loaded for an earlier run
             yield visit
-        finally:
-            await tab.close()
+    finally:
+        if visit and not visit.is_paused:
+            await visit.tab.close()
 
 
 async def _equip(visit: Visit) -> None:
     tab, site, course = visit.tab, visit.site, visit.course
     tab.interceptor.introduces_itself = True
     await tab.set_cookies(course.cookies, [course.url])
-    if site.steps:  # one of which may have its message held back
-        await tab.page.intercept_sockets()
+    await tab.page.intercept_sockets()  # a step or a try may follow, and have its message held back
     # With steps, the same random numbers could give both arms the same id for their cart.
     seed = secrets.randbits(31) if site.steps else 1
     settings = {"date": course.date_ms, "early": site.early, "seed": seed, "forPreview": course.for_preview}

@@ -93,6 +93,12 @@ class Probe:
     async def thaw(self) -> None:
         await self._call("thaw")
 
+    async def pause(self) -> None:
+        await self._call("pause")
+
+    async def resume(self) -> None:
+        await self._call("resume")
+
     # Measuring. Elements are named by their index in the latest snapshot
 
     async def tag(self) -> Hashes:
@@ -101,6 +107,9 @@ class Probe:
 
     async def signatures(self) -> Hashes:
         return cast(Hashes, await self._call("signatures", slow=True))
+
+    async def layout_digest(self) -> int:
+        return cast(int, await self._call("layoutDigest", slow=True))
 
     async def steady(self, ignore: Sequence[str] = ()) -> None:
         await self._call("steady", {"ignore": ignore}, slow=True)

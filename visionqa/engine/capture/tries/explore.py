@@ -43,6 +43,12 @@ class Exploration:
     async def run(self) -> list[Scene]:
         """Returns the states' scenes. Each scene from which a try set out is given its `Tried`."""
         self._deadline = time.monotonic() + MOST_SECONDS
+        try:
+            return await self._explore()
+        finally:
+            await asyncio.gather(self.control.standing.close(), self.variation.standing.close())
+
+    async def _explore(self) -> list[Scene]:
         stops, wave = [self.start], [self.start]
         for _ in range(MOST_DEPTH):
             for stop in wave:
@@ -85,14 +91,31 @@ class Exploration:
         self._leave_out(past_limit, f"one view has at most {MOST_TRIES} tries")
         tries = [one for one in tries if one not in past_limit]
         twinned = [one for one in tries if one.gestures[-1].control and not self._recall(one)]
-        in_time = await self.control.play(twinned, self._after_control, self._deadline)
-        ready = [one for one in tries if one not in twinned or one in in_time]
+        if twinned:
+            asked_at = time.monotonic()
+            async with self.baseline.trying:
+                self._deadline += time.monotonic() - asked_at
+                twinned = [one for one in twinned if not self._recall(one)]
+                in_time = await self.control.play(twinned, self._after_control, self._deadline)
+            twinned = [one for one in twinned if one not in in_time]
+        tries = [one for one in tries if not self._came_to_nothing(one)]
+        ready = [one for one in tries if one not in twinned]
         done = await self.variation.play(ready, self._after_variation, self._deadline)
         self._leave_out([one for one in tries if one not in done], f"one view has at most {MOST_SECONDS} s")
         for one in done:
             one.stop.scene[Tried].attempts.append(one.attempt)
         self.taken += done
         return done
+
+    def _came_to_nothing(self, one: Try) -> bool:
+        """A control that was tried in case it opens what the CSS reaches, and that opens something else."""
+        stop, at_rest, node, conduct = one.stop, one.stop.first, one.attempt.node, one.attempt.control
+        has_script = at_rest.scene.applied.code.js or at_rest.scene.treatment.is_preview
+        if not one.is_hunch or has_script or at_rest.touched.reaches_far or conduct is None or node is None:
+            return False
+        if stop.scene.remember(open_dialogs) or not stop.touched.within.isdisjoint(node.lineage()):
+            return False
+        return bool(conduct.changed) and not self._is_worth_a_look(one, conduct)
 
     def _leave_out(self, tries: list[Try], reason: str) -> None:
         self.untried += [Untried(what=one.attempt.steps[-1], reason=reason) for one in tries if not one.is_hunch]
@@ -105,7 +128,8 @@ class Exploration:
         conduct, taken = self.baseline.tried.get(self._memory_key(one), (None, None))
         if conduct is None or (taken is None and self._is_worth_a_look(one, conduct)):
             return False
-        one.attempt.control, one.control_capture = conduct, taken
+        # What an earlier version had captured must not make this one look further than it would by itself.
+        one.attempt.control, one.control_capture = conduct, taken if self._is_worth_a_look(one, conduct) else None
         return True
 
     def _is_worth_a_look(self, one: Try, conduct: Conduct) -> bool:
@@ -174,9 +198,9 @@ class Exploration:
 
         stand_still = (*one.gestures[:-1], Gesture(Move("view"), Move("view"), ""))
         twinned = one if one.gestures[-1].control else replace(one, gestures=stand_still)
-        await self.control.play([twinned], lambda *given: keep(*given, is_control=True))
+        await self.control.play([twinned], lambda *given: keep(*given, is_control=True), afresh=True)
         before = pictures[-1]
-        await self.variation.play([one], lambda *given: keep(*given, is_control=False))
+        await self.variation.play([one], lambda *given: keep(*given, is_control=False), afresh=True)
         attempt.pictures = (before, pictures[-1] or before) if before else None
 
     def _second_chance(self, one: Try, tries: list[Try]) -> tuple[Gesture, ...]:

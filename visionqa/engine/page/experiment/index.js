@@ -12,7 +12,7 @@ import { scrollTo, tidy, watchReveals } from "./reveal.js";
 import { run } from "./running.js";
 import { reportPushes } from "./tracking.js";
 import { applyCss, atStart, execution, replaceCss, supports } from "./variation.js";
-import { advance, freeze, runOwnTimeouts, takeOverClock, thaw } from "./winding.js";
+import { advance, freeze, pause, resume, runOwnTimeouts, takeOverClock, thaw } from "./winding.js";
 import { watchWorkers } from "./workers.js";
 
 /** @typedef {{ date: number, early: boolean, seed: number, forPreview?: boolean }} ExperimentSettings */
@@ -32,8 +32,8 @@ export function watchExperiment({ date, early, seed, forPreview }) {
   return {
     ...watchTries(),
     ...{ arrival, hasGrown, progress, scrollTo, shows, tidy },
-    ...{ advance, advanceUntilGrown, freeze, runOwnTimeouts, thaw },
     ...{ applyCss, atStart, imitatePlatform, replaceCss, run, supports },
+    ...{ advance, advanceUntilGrown, freeze, pause, resume, runOwnTimeouts, thaw },
     ...{ claimedInSkeleton, claimedKeys, execution, liveVariations, painted, reportPushes },
     ...{ ancestry, isWithinClaimed, onScreen },
     ...{ beginAfterlife, doubled, outlivesRoute },

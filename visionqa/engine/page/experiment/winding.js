@@ -18,9 +18,11 @@ export let requestsStarted = 0;
 /** @type {number | null} the delay of the variation's timer that took all of its elements out of sight */
 export let vanishedAtMs = null;
 let holdOwnFromMs = Infinity;
+let pausedAt = 0;
+let pausedMs = 0;
 
 /** A date that stood still would keep pollers from timing out. */
-const pageNow = () => realNow() + clock.ms;
+const pageNow = () => realNow() - pausedMs + clock.ms;
 
 /** The variation's timers of this length or more do not fire. @param {number} ms */
 export function holdOwnTimers(ms) {
@@ -101,4 +103,16 @@ export function thaw() {
 export function freeze() {
   clock.frozen = true;
   finishAnimations();
+}
+
+export function pause() {
+  clock.frozen = true;
+  pausedAt = realNow();
+}
+
+/** For the page, no time has passed since `pause`. */
+export function resume() {
+  pausedMs += realNow() - pausedAt;
+  clock.frozen = false;
+  runFrames();
 }

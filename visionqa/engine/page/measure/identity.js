@@ -36,9 +36,12 @@ export function keyedElements() {
   return assignKeys();
 }
 
-const LOOKS = ["class", "style", "src", "srcset", "href", "hidden", "open", "placeholder"];
-/** @param {Element} element */
-export const attributeHash = (element) => hash(LOOKS.map((name) => element.getAttribute(name) ?? "\0").join("|"));
+const LOOKS = ["class", "src", "srcset", "href", "hidden", "open", "placeholder"];
+/** Its style counts as the browser reads it, which is how measuring writes it back. @param {HTMLElement} element */
+export function attributeHash(element) {
+  const style = element.hasAttribute("style") ? element.style?.cssText : "";
+  return hash([style, ...LOOKS.map((name) => element.getAttribute(name) ?? "\0")].join("|"));
+}
 
 /** For each key, hashes of the element's text, attributes and children: enough to tell what differs between loads. */
 export function signatures() {

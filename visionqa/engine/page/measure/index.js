@@ -1,4 +1,5 @@
 import { count } from "./count.js";
+import { fileDigests, layoutDigest } from "./digests.js";
 import { holder } from "./framed.js";
 import { clicks, covers } from "./hits.js";
 import { signatures, tag } from "./identity.js";
@@ -12,9 +13,11 @@ export function measure() {
     clicks,
     count,
     covers,
+    fileDigests,
     finishAnimations,
     hideText,
     holder,
+    layoutDigest,
     signatures,
     size,
     snapshot,

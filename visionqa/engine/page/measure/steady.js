@@ -91,7 +91,10 @@ export function steady({ ignore }) {
     const style = getComputedStyle(element);
     if (style.contentVisibility === "auto") force(element, { "content-visibility": "visible" });
     if (style.backgroundAttachment.includes("fixed")) force(element, { "background-attachment": "scroll" });
-    if (is(element, "video")) element.pause();
+    if (is(element, "video") && !element.paused) {
+      element.pause();
+      undoSteadying.push(() => element.play().catch(() => {}));
+    }
   }
   unrolled = isScrollHeld ? null : mainScroller();
   if (unrolled) unroll(unrolled);
