@@ -1,18 +1,23 @@
 """What a branch's run may touch, and what it takes from the team's experiment."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from experiments.gate import starting
 from experiments.gate.checked import Options
-from experiments.models import Experiment
+from experiments.models import Experiment, Review, VariationRun
 from experiments.reviewing import reviews
 from experiments.running import history
 from experiments.spec import parse_values
 from tests.web.samples import CLEAN, CONFIRMED, SPEC, UNREADABLE, finish_with_repair
+from visionqa.data import tasks
 from visionqa.defects import triage
 from visionqa.defects.models import TrackedDefect
 from visionqa.reports import digest
 from visionqa.runs import kinds
+from visionqa.runs.models import Run
 from visionqa.runs.revision import Revision
 
 MAIN = Revision(commit="aaa111", branch="main")
@@ -97,3 +102,21 @@ def test_runs_are_found_by_their_revision(check, get, signed_in, query, branches
     check(), check(BRANCH)
     assert [run["branch"] for run in get(f"/runs?{query}")["items"]] == branches
     assert [run.branch for run in signed_in.get(f"/runs/?{query}").context["page"]] == branches
+
+
+def test_old_drafts_are_pruned_unless_a_person_has_reviewed_them(check, project, owner):
+    def aged(run, days):
+        Run.objects.filter(pk=finish_with_repair(run).pk).update(finished_at=timezone.now() - timedelta(days=days))
+        return run.pk
+
+    def of_a_watch():
+        return starting.start(project, parse_values(SPEC), Options(), draft="a watch")
+
+    kept = {aged(check(), 400), aged(check(BRANCH), 29), aged(of_a_watch(), 1)}
+    aged(check(BRANCH), 31), aged(of_a_watch(), 3), aged(check(Revision(branch="long-gone")), 31)
+    kept.add(reviewed := aged(check(Revision(branch="reviewed")), 31))
+    row = VariationRun.objects.get(run=reviewed)
+    Review.objects.create(variation=row.variation, variation_run=row, action="comment", name="Ada", user=owner)
+    assert (tasks.plan().leftovers["old drafts"], tasks.prune().leftovers["old drafts"]) == (3, 3)
+    assert set(Run.objects.values_list("pk", flat=True)) == kept
+    assert {one.draft for one in Experiment.objects.all()} == {"", "pull request 12", "a watch", "branch reviewed"}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from celery import shared_task
 from django.core.files.storage import default_storage
 
-from visionqa.data import leftovers, retention
+from visionqa.data import drafts, leftovers, retention
 from visionqa.database import lock
 
 
@@ -21,9 +21,11 @@ def prune() -> Pruned:
         counts = {name: rows.delete()[1].get(rows.model._meta.label, 0) for name, rows in leftovers.rows().items()}
         for path in (strays := leftovers.stray_files()):
             default_storage.delete(path)
-        return Pruned(retention.remove(), counts | {"scratch files": len(strays)})
+        counts |= {"scratch files": len(strays), "old drafts": drafts.remove()}
+        return Pruned(retention.remove(), counts)
 
 
 def plan() -> Pruned:
     counts = {name: rows.count() for name, rows in leftovers.rows().items()}
-    return Pruned(retention.plan(), counts | {"scratch files": len(leftovers.stray_files())})
+    counts |= {"scratch files": len(leftovers.stray_files()), "old drafts": drafts.due().count()}
+    return Pruned(retention.plan(), counts)
