@@ -1,5 +1,6 @@
 """Whether a noisy page gets the same verdict every time, and how the time grows with the size of a page."""
 
+import argparse
 import statistics
 import tempfile
 import time
@@ -7,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.sites import serving_folder
+from benchmarks.speed import timed, visionqa_command
 from visionqa.engine.inspection import capture_control, inspect_variation
 from visionqa.engine.trial import Code, Site, Treatment
 from visionqa.engine.viewports import NAMED_VIEWPORTS
@@ -39,7 +41,9 @@ CATALOGUE = (
 )
 
 
-def repeat(url: str) -> None:
+def noise(folder: Path, origin: str) -> None:
+    (folder / "noisy.html").write_text(NOISY)
+    url = f"{origin}/noisy.html"
     site, verdicts = Site(url=url, viewports=[NAMED_VIEWPORTS["desktop"]]), Counter[str]()
     for _ in range(REPEATS):
         control = capture_control(site)
@@ -50,22 +54,45 @@ def repeat(url: str) -> None:
         print(f"{count} of {REPEATS}  {verdict}")
 
 
-def seconds_for(url: str) -> float:
-    site, started = Site(url=url, viewports=[NAMED_VIEWPORTS["desktop"]]), time.monotonic()
-    inspect_variation(site, capture_control(site), Treatment(code=Code(css=".card{background:#fef3c7}")))
-    return time.monotonic() - started
+def catalogue(folder: Path, origin: str, cards: int) -> str:
+    """Each card has five elements."""
+    (folder / f"{cards}.html").write_text(CATALOGUE + "".join(map(CARD.format, range(cards))))
+    return f"{origin}/{cards}.html"
+
+
+def large(folder: Path, origin: str) -> None:
+    """The whole command, with every card restyled."""
+    case = {"id": "Tint", "request": "Tint the cards", "css": ".card{background:#fef3c7}", "js": ""}
+    command = visionqa_command(folder, catalogue(folder, origin, 3000), [case], viewports=["desktop"])
+    _, megabytes = timed(command, folder, watch_memory=True)  # this run also makes the database
+    print(f"15,000 elements with every card restyled: {timed(command, folder)[0]:.1f} s, {megabytes:.0f} MB")
+
+
+def growth(folder: Path, origin: str) -> None:
+    """In the engine, with one card restyled. The command's own start would flatter the ratio."""
+
+    def seconds_for(url: str) -> float:
+        site, started = Site(url=url, viewports=[NAMED_VIEWPORTS["desktop"]]), time.monotonic()
+        code = Code(css=".card:nth-of-type(3){background:#fef3c7}")
+        inspect_variation(site, capture_control(site), Treatment(code=code))
+        return time.monotonic() - started
+
+    times = []
+    for cards in (150, 1500):
+        times.append(statistics.median(seconds_for(catalogue(folder, origin, cards)) for _ in range(3)))
+        print(f"{cards * 5:,} elements with one change: {times[-1]:.2f} s")
+    print(f"Ten times the elements take {times[1] / times[0]:.1f} times as long")
+
+
+PARTS = {"noise": noise, "large": large, "growth": growth}
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch, serving_folder(Path(scratch)) as origin:
-        (Path(scratch) / "noisy.html").write_text(NOISY)
-        repeat(f"{origin}/noisy.html")
-        times = []
-        for cards in (150, 1500):
-            (Path(scratch) / f"{cards}.html").write_text(CATALOGUE + "".join(map(CARD.format, range(cards))))
-            times.append(statistics.median(seconds_for(f"{origin}/{cards}.html") for _ in range(3)))
-            print(f"{cards * 5:,} elements: {times[-1]:.2f} s")
-        print(f"Ten times the elements take {times[1] / times[0]:.1f} times as long")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="*", default=list(PARTS), choices=list(PARTS))
+    for part in parser.parse_args().parts:
+        with tempfile.TemporaryDirectory() as scratch, serving_folder(Path(scratch)) as origin:
+            PARTS[part](Path(scratch), origin)
 
 
 if __name__ == "__main__":

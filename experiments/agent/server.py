@@ -15,6 +15,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from experiments.agent import arguments, tools
+from experiments.running import controls
 from experiments.spec import SpecError
 from visionqa.engine.errors import BrowserError
 from visionqa.projects.models import Project
@@ -64,6 +65,7 @@ async def serve(project: Project) -> None:
 def _answer(tool: Tool, call: tools.Call) -> types.CallToolResult:
     try:
         reply = tool(call)
+        controls.load_ahead()
     except SpecError as error:
         return _refusal(f"{error}\nNext: Mend these arguments, and call again.")
     except (BrowserError, RunFailed, UnreadableSecret, OSError, *DATABASE_FAULTS) as error:

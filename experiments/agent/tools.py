@@ -12,12 +12,11 @@ from experiments.models import Experiment, VariationRun
 from experiments.qa import pictures
 from experiments.qa.hiding import Hider
 from experiments.qa.results import DEFECTIVE, Outcome
-from experiments.running import shots
+from experiments.running import controls, shots
 from experiments.sharing import summary
 from visionqa.engine import images
 from visionqa.engine.findings import Status
 from visionqa.engine.geometry import Box
-from visionqa.engine.inspection import capture_control
 from visionqa.engine.llm import Picture
 from visionqa.engine.trial import Inspection, View
 from visionqa.projects.models import Project
@@ -51,7 +50,7 @@ def describe_page(call: Call) -> Reply:
     spec = credentials.for_browser(*credentials.settle(Experiment.called(asked.name, call.project), asked, str))
     hider = Hider(spec.access.secrets)
     with hider.in_errors():
-        control = capture_control(spec.site(), call.cancelled)
+        control = controls.capture(spec.site(), call.cancelled)
     outline, views = hider.text(control.outline), hider.within(control.views)
     step = "Write the code with these selectors, and call check_variation with `expect` claims that state the request."
     data = {"outline": outline, "next": step}

@@ -3,12 +3,13 @@
 import os
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from experiments.spec import ExperimentSpec, Problem, SpecError, limits, load_file
 from experiments.spec.document import read_document
-from experiments.spec.reading import sent_text
+from experiments.spec.reading import files_named_in, sent_text
 
 SUFFIXES = (".yaml", ".yml", ".json")
 TELLING_KEYS = {"variations", "variants", "url", "urls"}
@@ -43,6 +44,20 @@ def read(paths: Sequence[Path], only: Sequence[str], tell: Callable[[str], objec
         for path, spec in specs.items()
     ]
     return [file for file in files if file.only or not only]
+
+
+def candidates(paths: Sequence[Path]) -> list[Path]:
+    """Every file that may be an experiment, without reading any."""
+    found: list[Path] = []
+    for path in paths:
+        with suppress(SpecError):
+            found += _walk(path) if path.is_dir() else [path]
+    return found
+
+
+def sources(paths: Sequence[Path]) -> list[Path]:
+    """Every file whose saving could change what `read` gives."""
+    return [source for file in candidates(paths) for source in (file, *files_named_in(file))]
 
 
 def is_many(paths: Sequence[Path]) -> bool:

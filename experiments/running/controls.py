@@ -1,5 +1,6 @@
 """Hands a run's captured control from the job that took it to the jobs that compare with it."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 from uuid import UUID
 
@@ -8,9 +9,31 @@ from visionqa.runs.models import Run
 
 if TYPE_CHECKING:
     from visionqa.engine.inspection import Control
+    from visionqa.engine.trial import Site
+    from visionqa.engine.warm import Warm
 
 # The last one captured here, so that its variations share its decoded pictures. Other workers read storage.
 _latest: dict[UUID, "Control"] = {}
+_warm: "Warm | None" = None
+
+
+def stay_warm() -> None:
+    """From now on this process hands its control from one run to the next. It must serve only one user."""
+    from visionqa.engine.warm import Warm
+
+    global _warm
+    _warm = Warm()
+
+
+def capture(site: "Site", cancelled: Callable[[], bool], **arms: bool) -> "Control":
+    from visionqa.engine.inspection import capture_control
+
+    return (_warm.control if _warm else capture_control)(site, cancelled, **arms)
+
+
+def load_ahead() -> None:
+    if _warm:
+        _warm.load_ahead()
 
 
 def keep(run: Run, control: "Control") -> None:

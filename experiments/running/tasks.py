@@ -31,8 +31,6 @@ ACTIVITIES = {
 
 
 def capture(work: Work) -> None:
-    from visionqa.engine.inspection import capture_control
-
     spec = _spec(work.run)
     details = work.run.experiment_run
     if details.control_views:  # saved just before a crash, and its variations may be reading it
@@ -40,7 +38,7 @@ def capture(work: Work) -> None:
     work.emit("control", "Capturing the page as it is")
     site = spec.site()
     try:
-        control = capture_control(site, work.cancelled, **spec.arms)
+        control = controls.capture(site, work.cancelled, **spec.arms)
     except Exception:
         with _seal_passwords(work.run, site.passwords_typed).in_errors():
             raise

@@ -35,8 +35,7 @@ def sent_text(text: str | bytes) -> str:
 
 def load_file(path: Path) -> ExperimentSpec:
     """From the user's own file, which may refer to other files and to environment variables."""
-    text = _read(path, ())
-    values = read_document(text, is_json=path.suffix.lower() == ".json" and bool(text.strip()))
+    values = _read_values(path)
     _fill_secrets(values, _from_environment)
     if isinstance(values, dict):
         variations = values.get("variations")
@@ -50,6 +49,29 @@ def load_file(path: Path) -> ExperimentSpec:
     unknown = set(secrets.names_in(spec.model_dump(mode="json"))) - spec.access.secrets.keys()
     spec.access.secrets.update({name: os.environ[name] for name in unknown if os.environ.get(name)})
     return spec
+
+
+def files_named_in(path: Path) -> list[Path]:
+    """Those that `load_file` would read next, whether or not they exist or the experiment is valid."""
+    try:
+        values = _read_values(path)
+    except SpecError:
+        return []
+    if not isinstance(values, dict):
+        return []
+    variations = values.get("variations")
+    holders = [values, values.get("access"), *(variations if isinstance(variations, list) else [])]
+    keys = ("css_file", "js_file", "storage_state_file")
+    return [_beside(path.parent, one[key]) for one in holders if isinstance(one, dict) for key in keys if one.get(key)]
+
+
+def _read_values(path: Path) -> Any:
+    text = _read(path, ())
+    return read_document(text, is_json=path.suffix.lower() == ".json" and bool(text.strip()))
+
+
+def _beside(folder: Path, name: object) -> Path:
+    return folder / str(name).strip().replace("\\", "/")
 
 
 def _validate(values: Any) -> ExperimentSpec:
@@ -93,7 +115,7 @@ def _include(holder: Any, key: str, folder: Path, location: Location, parse: Cal
         raise SpecError(Problem(location, "names no file. Give its path, or leave the key out"))
     if holder.get(key):
         raise SpecError(Problem(location, f"give either {key} or {key}_file, not both"))
-    text = _read(folder / str(name).strip().replace("\\", "/"), location)
+    text = _read(_beside(folder, name), location)
     if is_blank(text):
         raise SpecError(Problem(location, f"{name} is empty. Put its content in it, or leave the key out"))
     try:

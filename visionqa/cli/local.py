@@ -1,6 +1,6 @@
 """Checking in this process, with its own browser and data folder. Import it only after `startup.set_up()`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.conf import settings
 
@@ -30,10 +30,18 @@ class Local:
             run = running.follow(run, running.prefix(file.spec.name, len(files)))
             if run.is_open:  # cancelled, and a job has yet to notice
                 raise running.Interrupted("The check was cancelled.")
-            runs.append(reporting.checked(run, settings.PUBLIC_URL + run.get_absolute_url()))
+            runs.append(_checked(run))
             if run.cancel_requested:
                 break
         return runs
+
+    def check_draft(self, file: File, options: Options, draft: str, is_outdated: Callable[[], bool]) -> Checked | None:
+        """None if it became outdated on the way, and was given up."""
+        run = starting.start(self._project, file.spec, options._replace(only=file.only), draft=draft)
+        run = running.follow(run, cancelled=is_outdated)
+        if run.cancel_requested and (run.is_open or not is_outdated()):
+            raise KeyboardInterrupt
+        return None if run.cancel_requested else _checked(run)
 
     def report(self, run: Checked) -> str:
         from visionqa.runs import report
@@ -42,3 +50,7 @@ class Local:
 
     def image(self, run: Checked, name: str) -> bytes:
         return stored.read_image(name)
+
+
+def _checked(run: Run) -> Checked:
+    return reporting.checked(run, settings.PUBLIC_URL + run.get_absolute_url())

@@ -14,6 +14,9 @@ def command(project: str | None) -> None:
     engines.warm_up()
     startup.set_up()
     from experiments.agent.server import serve
+    from experiments.running import controls
 
+    startup.prune_drafts()
+    controls.stay_warm()
     # Unlike `check`, this leaves the address guard whole: the addresses come from an agent, which a page can mislead.
     asyncio.run(serve(running.project(project)))

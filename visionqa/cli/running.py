@@ -66,7 +66,7 @@ def project(name: str | None) -> "Project":
     return found[0]
 
 
-def follow(run: "Run", label: str = "") -> "Run":
+def follow(run: "Run", label: str = "", cancelled: Callable[[], bool] = lambda: False) -> "Run":
     """Does an inline run and returns it closed. Progress goes to standard error, each line after `label`."""
     from visionqa.engine import guard
     from visionqa.runs import inline
@@ -74,7 +74,7 @@ def follow(run: "Run", label: str = "") -> "Run":
     guard.configure(is_command=True)
     interrupt_on_signals()  # a CI job that is stopped cancels its run
     with progress() as show:
-        run = inline.finish(run, lambda event: show(event["kind"], label + event["message"]))
+        run = inline.finish(run, lambda event: show(event["kind"], label + event["message"]), cancelled)
     if run.status == "ERROR" and (cause := full_disk()):
         click.echo(cause, err=True)
     return run

@@ -98,6 +98,16 @@ def interrupt_on_signals() -> None:
         signal.signal(number, signal.default_int_handler)
 
 
+def prune_drafts() -> None:
+    """For commands that make many. Nothing else would on a machine that runs no server."""
+    from visionqa.data import drafts
+
+    if drafts.due().exists():
+        from visionqa.data import tasks
+
+        tasks.prune()
+
+
 def server_url(port: int, host: str = "127.0.0.1") -> str:
     from django.conf import settings
 
