@@ -5,16 +5,19 @@ import json
 import math
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from benchmarks.agreement import agrees
 from benchmarks.sites import serving
 from visionqa.engine.inspection import Control, capture_control, inspect_variation
 from visionqa.engine.repair import FOR_A_REPAIR, FOR_CAUSES, Diagnosis, diagnose
 from visionqa.engine.trial import Code, Inspection, Site, Treatment
 from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
+from visionqa.engine.warm import Warm
 
 CASES = Path(__file__).parent / "cases"
 # Only the number of tries is limited here, so that the figure does not depend on the machine.
@@ -96,6 +99,16 @@ def _print_search(outcome: Outcome, diagnosis: Diagnosis, *, verbose: bool) -> N
         print(f"    failed: {failure}")
 
 
+def compare_warm(cases: list[Case]) -> None:
+    agreeing = 0
+    for name, alike in groupby(sorted(cases, key=lambda case: case["site"]), key=lambda case: case["site"]):
+        with serving(name) as url, closing(Warm()) as warm:
+            for case in alike:
+                site = Site(url=url, viewports=[viewport_of(*size) for size in sizes_of(case)], third_party="block")
+                agreeing += agrees(case["id"], site, Treatment(code=Code(css=case["css"], js=case["js"])), warm)
+    print(f"\nThe warm path and fresh loads agree on {agreeing} of {len(cases)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -105,8 +118,12 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="print every finding")
     parser.add_argument("--repair", action="store_true", help="find causes and repairs, for the defective cases only")
     parser.add_argument("--shots", type=Path, help="a folder for the screenshots, of repairs too")
+    parser.add_argument("--warm", action="store_true", help="only compare the path of `--watch` with fresh loads")
     options = parser.parse_args()
     cases = [case for case in load_cases(options.cases) if any(part in case["id"] for part in options.only)]
+    if options.warm:
+        compare_warm(cases)
+        return
     cases = [case for case in cases if not options.repair or case["expect"] != "clean"]
     verdicts, causes, repaired = [], [], 0
     for outcome in run_cases(cases, repair=options.repair):

@@ -1,6 +1,5 @@
 """Whether the warm path of `check --watch` finds what fresh loads find. Run it as `accuracy SET --warm`."""
 
-from collections.abc import Iterable
 from typing import Any
 from unittest import mock
 
@@ -21,18 +20,14 @@ def findings(inspection: Inspection) -> dict[str, Any]:
     }
 
 
-def count_agreeing(site: Site, treatments: Iterable[tuple[str, Treatment]]) -> int:
-    """The warm side keeps one control throughout. The other has a new one each time, and goes on with no page."""
-    warm, agreeing = Warm(), 0
-    for name, treatment in treatments:
-        with mock.patch.object(spares, "MOST_WAITING", 0):
-            fresh = findings(inspect_variation(site, capture_control(site), treatment))
-        control = warm.control(site)
-        warm.load_ahead()
-        quick = findings(inspect_variation(site, control, treatment))
-        agreeing += quick == fresh
-        print(f"{'agrees' if quick == fresh else 'DIFFERS':12}{name}", flush=True)
-        for part in (part for part in fresh if fresh[part] != quick[part]):
-            print(f"    {part}, fresh: {fresh[part]}\n    {part}, warm:  {quick[part]}")
-    warm.close()
-    return agreeing
+def agrees(name: str, site: Site, treatment: Treatment, warm: Warm) -> bool:
+    """The warm side keeps its control from case to case. The other has a new one, and goes on with no loaded page."""
+    with mock.patch.object(spares, "MOST_WAITING", 0):
+        fresh = findings(inspect_variation(site, capture_control(site), treatment))
+    control = warm.control(site)
+    warm.load_ahead()
+    quick = findings(inspect_variation(site, control, treatment))
+    print(f"{'agrees' if quick == fresh else 'DIFFERS':12}{name}", flush=True)
+    for part in (part for part in fresh if fresh[part] != quick[part]):
+        print(f"    {part}, fresh: {fresh[part]}\n    {part}, warm:  {quick[part]}")
+    return quick == fresh
