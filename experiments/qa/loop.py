@@ -102,6 +102,7 @@ class _Loop:
         except BrowserError as error:
             inspection, verdict, seen = Inspection(), Verdict().interrupted(stop_for(error)), ""
         else:
+            inspection.review += self.iterations[-1].mended_notes if author == "measurement" else []
             verdict = measured_verdict(inspection, self.progress.is_dismissed, complete=inspection.complete)
             seen = fingerprint(code, self.page.outline, inspection, verdict)
             verdict = self._judge(inspection, verdict, self.memory.ruling(seen))
@@ -135,6 +136,7 @@ class _Loop:
             fingerprint=seen,
             ruling=verdict.ruling,
             mended=diagnosis.repair.code if diagnosis.repair else None,
+            mended_notes=diagnosis.repair.notes if diagnosis.repair else [],
             failed_repairs=diagnosis.failed,
         )
         if is_reused:

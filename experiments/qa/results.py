@@ -82,6 +82,7 @@ class Iteration(BaseModel):
     fingerprint: str = ""  # of the code and all that was measured
     ruling: Ruling | None = None
     mended: Code | None = None  # a repair that the search found and confirmed, which is the next iteration
+    mended_notes: list[Note] = []  # that go with it
     failed_repairs: list[str] = []  # the search's other candidates, each with what was wrong with it
     reused: list[Literal["code", "ruling"]] = []  # what the model gave in an earlier run, and was not asked for again
 

@@ -74,7 +74,7 @@ def test_a_hidden_field_stops_being_required_and_a_note_warns_of_the_server(lab)
     repair = diagnosed(lab, "[name=phone] { display: none }", html=page(FORM)).repair
     assert repair.code.js.endswith(".required = false;")
     assert checks(repair.inspection) == []
-    assert "The server may still refuse" in repair.inspection.review[-1].description
+    assert "The server may still refuse" in repair.notes[0].description
 
 
 def test_no_try_is_made_past_the_limit(lab):

@@ -68,6 +68,8 @@ class Store:
 class Run(Store):
     """Runs the loop. With `replies=None` there is no model. Every scripted answer must be used."""
 
+    notes = ()  # that go with a repair
+
     def __init__(
         self,
         inspections,
@@ -99,7 +101,9 @@ class Run(Store):
 
     def _diagnose(self, treatment, inspection, defects, mend):
         mended = _next(self._repairs or [None]) if mend else None
-        repair = mended and Repair(mended, self._inspect(treatment.model_copy(update={"code": mended})))
+        repair = mended and Repair(
+            mended, self._inspect(treatment.model_copy(update={"code": mended})), list(self.notes)
+        )
         return Diagnosis(defects, repair, list(self._failed) if mend else [])
 
     def ask(self, prompt, schema):

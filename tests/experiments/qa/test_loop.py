@@ -1,9 +1,11 @@
 import pytest
 
 from experiments.qa.results import Iteration, exit_code, run_status
+from experiments.sharing.summary import details
 from tests.experiments.qa.fakes import Run, code, defect, seen
 from tests.support.provider import verdict
 from visionqa.engine.errors import BrowserError, Cancelled
+from visionqa.engine.findings import Note
 from visionqa.engine.llm import BudgetSpent, ModelError, ModelUnusable
 from visionqa.engine.trial import Code
 
@@ -37,6 +39,29 @@ def test_a_measured_repair_comes_before_the_fixer():
     run = Run([seen(defect()), seen()], [PASS, PASS], repairs=[REPAIR])
     assert [prompt.purpose for prompt in run.prompts] == ["judge", "judge"]
     assert run.outcome.best.author == "measurement"
+
+
+def test_a_repairs_note_holds_up_a_pass_even_in_a_resumed_loop(monkeypatch):
+    monkeypatch.setattr(Run, "notes", [Note(kind="server", description="It may refuse the form")])
+    whole = Run([seen(defect()), seen(goal_confirmed=True)], repairs=[REPAIR]).outcome
+    assert (whole.status, whole.best.review) == ("NEEDS_REVIEW", Run.notes)
+    assert Run([seen(goal_confirmed=True)], saved=whole.iterations[:1]).outcome == whole
+
+
+def test_defects_with_one_cause_are_told_together():
+    cause = {"file": "css", "line": 3, "text": "overflow: hidden"}
+    defects = [
+        defect(".a", cause=cause, suggested_fix="Mend"),
+        defect(".b"),
+        defect(".c", cause=cause, suggested_fix="Mend"),
+    ]
+    assert list(details(Run([seen(*defects)]).outcome))[:5] == [
+        "text-unreadable (375x812): .a: Measured",
+        "text-unreadable (375x812): .c: Measured",
+        "  Cause of these 2: `overflow: hidden` at line 3 of the CSS",
+        "  Fix: Mend",
+        "text-unreadable (375x812): .b: Measured",
+    ]
 
 
 def test_the_fixer_is_told_the_cause_and_the_candidates_that_failed():

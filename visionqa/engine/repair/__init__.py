@@ -23,7 +23,8 @@ MOST_FAILURES = 12
 @dataclass
 class Repair:
     code: Code
-    inspection: Inspection  # its full check, with the repair's own review notes
+    inspection: Inspection  # its full check
+    notes: list[Note] = field(default_factory=list)  # what a person must still find out
 
 
 @dataclass
@@ -65,11 +66,10 @@ def diagnose(
         bench.allow(limits[1])
         search = Search(bench, first, is_open, list(cases.values()))
         best = search.run() if mend else None
-    if best:
-        best.found.review += [Note(kind="server", description=one.note) for one in best.edits if one.note]
+    notes = [Note(kind="server", description=one.note) for one in (best.edits if best else ()) if one.note]
     return Diagnosis(
         [_explained(defect, cases.get(defect.identity), best) for defect in defects],
-        Repair(best.code, best.found) if best else None,
+        Repair(best.code, best.found, notes) if best else None,
         list(dict.fromkeys(search.failed))[:MOST_FAILURES],
         bench.tries,
     )

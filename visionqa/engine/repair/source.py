@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from visionqa.engine.findings import LINE_END, Culprit
+from visionqa.engine.measure.snapshot import shorten
 from visionqa.engine.trial import Code
 
 File = Literal["css", "js"]
@@ -72,8 +73,12 @@ class Part:
         lines = LINE_END.split(self.source[: self.start])
         return Culprit(file=self.file, line=len(lines), column=len(lines[-1]) + 1, text=self.text[:LONGEST_QUOTE])
 
+    @property
+    def named(self) -> str:
+        return quote(shorten(self.text, LONGEST_QUOTE))
+
     def replaced(self, text: str) -> Splice:
-        return Splice(self.file, self.start, self.end, text, f"replace {quote(self.text)} with {quote(text)}")
+        return Splice(self.file, self.start, self.end, text, f"replace {self.named} with {quote(text)}")
 
     def blanked(self) -> Splice:
         """Takes it away for a try."""
@@ -83,7 +88,7 @@ class Part:
         """With its semicolon and the space before it, so that no empty line is left."""
         start, end = len(self.source[: self.start].rstrip()), self.end
         end += len(found[0]) if (found := re.match(r"\s*;", self.source[end:])) else 0
-        return replace(self.blanked(), start=start, end=end, words=f"remove {quote(self.text)}")
+        return replace(self.blanked(), start=start, end=end, words=f"remove {self.named}")
 
 
 def quote(code: str) -> str:

@@ -85,7 +85,7 @@ def _guarded(case: Case, one: Statement) -> Iterator[Edit]:
 
 
 def _before(one: Statement, text: str) -> Splice:
-    return Splice("js", one.start, one.start, text, f"put {quote(text)} before {quote(one.text)}")
+    return Splice("js", one.start, one.start, text, f"put {quote(text)} before {one.named}")
 
 
 def _without_copying(case: Case) -> Iterator[Edit]:
