@@ -5,6 +5,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         chromium-headless-shell fonts-liberation fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji \
         libgl1 libglib2.0-0 \
+        firefox-esr gir1.2-webkit2-4.1 python3-gi python3-gi-cairo xvfb \
     && rm -rf /var/lib/apt/lists/*
 
 COPY . /source

@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import random
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,12 +17,13 @@ from benchmarks.sites import serving
 from visionqa.engine.inspection import Control, capture_control, inspect_variation
 from visionqa.engine.repair import FOR_A_REPAIR, FOR_CAUSES, Diagnosis, diagnose
 from visionqa.engine.trial import Code, Inspection, Site, Treatment
-from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
+from visionqa.engine.viewports import BROWSERS, NAMED_VIEWPORTS, Browser, Viewport
 from visionqa.engine.warm import Warm
 
 CASES = Path(__file__).parent / "cases"
 # Only the number of tries is limited here, so that the figure does not depend on the machine.
 LIMITS = replace(FOR_CAUSES, seconds=math.inf), replace(FOR_A_REPAIR, seconds=math.inf)
+SAMPLED_SETS = ("corpus", "subtle", "unseen", "fresh", "looks1", "use")
 Case = dict[str, Any]
 
 
@@ -59,6 +61,13 @@ def load_cases(name: str) -> list[Case]:
     return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text().splitlines()]
 
 
+def sample(seed: int) -> list[Case]:
+    """For engines in which the whole of the sets would take hours."""
+    cases, chance = [case for name in SAMPLED_SETS for case in load_cases(name)], random.Random(seed)
+    clean = [case for case in cases if case["expect"] == "clean"]
+    return chance.sample(clean, 40) + chance.sample([case for case in cases if case not in clean], 20)
+
+
 def sizes_of(case: Case) -> list[list[int]]:
     return list(case.get("viewports") or [case["viewport"]])
 
@@ -68,12 +77,13 @@ def viewport_of(width: int, height: int) -> Viewport:
     return next(named, Viewport(width=width, height=height))
 
 
-def run_cases(cases: list[Case], *, repair: bool = False) -> Iterator[Outcome]:
+def run_cases(cases: list[Case], *, repair: bool = False, browser: Browser = "chromium") -> Iterator[Outcome]:
     ordered = sorted(cases, key=lambda case: (case["site"], sizes_of(case)))
     for (name, sizes), alike in groupby(ordered, key=lambda case: (case["site"], sizes_of(case))):
         group = list(alike)
         with serving(name) as url:
-            site = Site(url=url, viewports=[viewport_of(*size) for size in sizes], third_party="block")
+            viewports = [viewport_of(*size) for size in sizes]
+            site = Site(url=url, viewports=viewports, third_party="block", browsers=[browser])
             control = capture_control(site)
             yield from (_run_case(site, control, case, repair) for case in group)
 
@@ -119,14 +129,17 @@ def main() -> None:
     parser.add_argument("--repair", action="store_true", help="find causes and repairs, for the defective cases only")
     parser.add_argument("--shots", type=Path, help="a folder for the screenshots, of repairs too")
     parser.add_argument("--warm", action="store_true", help="only compare the path of `--watch` with fresh loads")
+    parser.add_argument("--browser", choices=list(BROWSERS), default="chromium")
+    parser.add_argument("--sample", type=int, metavar="SEED", help="40 clean and 20 defective cases, in place of a set")
     options = parser.parse_args()
-    cases = [case for case in load_cases(options.cases) if any(part in case["id"] for part in options.only)]
+    cases = load_cases(options.cases) if options.sample is None else sample(options.sample)
+    cases = [case for case in cases if any(part in case["id"] for part in options.only)]
     if options.warm:
         compare_warm(cases)
         return
     cases = [case for case in cases if not options.repair or case["expect"] != "clean"]
     verdicts, causes, repaired = [], [], 0
-    for outcome in run_cases(cases, repair=options.repair):
+    for outcome in run_cases(cases, repair=options.repair, browser=options.browser):
         verdicts.append(outcome.verdict)
         causes += outcome.causes
         repaired += outcome.repaired is not None

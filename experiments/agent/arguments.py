@@ -26,7 +26,9 @@ _PAGE: dict[str, Any] = {
     },
     "name": {"type": "string", "description": "Of a stored experiment, to use its credentials and dismissed defects"},
 }
-_OTHER_KEYS = "It also takes the other keys of an experiment file, such as wait_for, ignore, platform and access."
+_OTHER_KEYS = (
+    "It also takes the other keys of an experiment file, such as browsers, wait_for, ignore, platform and access."
+)
 
 DESCRIBE_PAGE = {
     "name": "describe_page",

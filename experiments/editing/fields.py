@@ -27,7 +27,7 @@ GROUPS = {
     "Analytics": ["analytics", "analytics_urls", "snippet_urls"],
     "Keep watching": ["watch"],
 }
-ALWAYS_SHOWN = ["project", "name", "url", "viewports"]
+ALWAYS_SHOWN = ["project", "name", "url", "viewports", "browsers"]
 
 
 def source(label: str, language: str) -> forms.CharField:
@@ -55,6 +55,9 @@ class ExperimentForm(forms.Form):
     name = text("Name", placeholder="Pricing page")
     url = text("Page address", placeholder="https://shop.example/pricing")
     viewports = text("Viewports", "phone, tablet, desktop, or sizes such as 1440x900", initial="phone, tablet, desktop")
+    browsers = text(
+        "Browsers", "chromium, webkit (the engine of Safari) or firefox. Each adds time", placeholder="chromium"
+    )
 
     steps = StepsField(
         label="Steps",

@@ -145,6 +145,7 @@ def _initial(experiment: Experiment) -> dict[str, Any]:
         "name": experiment.name,
         "url": experiment.url,
         "viewports": ", ".join(viewport_text(read_viewport(each)) for each in options["viewports"]),
+        "browsers": ", ".join(options.get("browsers", ())),
         **{
             name: "\n".join(each.replace("\n", " ") for each in options.get(name, ()))
             for name in ("ignore", "urls", "analytics_urls", "snippet_urls", "allow_requests")

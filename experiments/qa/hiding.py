@@ -12,7 +12,9 @@ T = TypeVar("T")
 
 LONGEST_WORD = 12
 # Fields that never hold the page's text.
-OWN_WORDS = frozenset({"id", "view", "viewport", "checkpoint", "check", "kind", "source", "cause", "code", "image"})
+OWN_WORDS = frozenset(
+    {"id", "view", "viewport", "browser", "checkpoint", "check", "kind", "source", "cause", "code", "image"}
+)
 
 
 class Hider:

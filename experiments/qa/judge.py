@@ -127,6 +127,7 @@ def _placed(report: Reported, inspection: Inspection) -> Iterator[Defect]:
             description=report.description,
             suggested_fix=report.suggested_fix,
             viewport=view.viewport,
+            browser=view.browser,
             page=view.page,
             checkpoint=view.checkpoint,
             state=view.state or None,

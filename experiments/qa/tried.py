@@ -4,6 +4,7 @@ from collections.abc import Sized
 from dataclasses import dataclass, field
 
 from visionqa.engine.findings import Coverage
+from visionqa.engine.viewports import browser_names, in_browser
 
 MOST_NAMED = 5  # in one line of a terminal
 
@@ -34,8 +35,8 @@ class Tried:
             control = merged.setdefault((used.name, used.selector), Control(used.name, used.selector))
             control.like_it = max(control.like_it, used.like_it)
             viewports = control.outcomes.setdefault(used.outcome, [])
-            if used.viewport not in viewports:
-                viewports.append(used.viewport)
+            if (place := in_browser(used.viewport, used.browser)) not in viewports:
+                viewports.append(place)
         return list(merged.values())
 
     @property
@@ -59,7 +60,9 @@ class Tried:
 
     def lines(self) -> list[str]:
         left = [f"Not tried: {_some(things)}: {reason}." for reason, things in self.untried.items()]
-        return [f"Tried: {self.total}."] * bool(self.total) + left
+        browsers = self.coverage.browsers
+        where = f", in {browser_names(browsers)}" * (browsers != ["chromium"])
+        return [f"Tried: {self.total}{where}."] * bool(self.total) + left
 
 
 def counted(number: int, noun: str) -> str:

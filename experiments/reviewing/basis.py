@@ -22,6 +22,7 @@ WORDS = {
     "cookies": "the cookies",
     "steps": "the steps",
     "viewports": "the viewports",
+    "browsers": "the browsers",
 }
 
 

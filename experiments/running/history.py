@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from experiments.models import VariationRun
 from experiments.qa.results import DEFECTIVE, Iteration, Outcome
-from experiments.running.shots import Shot, of_control
+from experiments.running.shots import Shot, of_control, screen_of
 from visionqa.defects import triage
 from visionqa.defects.models import Ending
 from visionqa.defects.observations import MEASURED, MODEL, Crop, Observation, Place, Shadow, Sighting, fingerprint
@@ -15,6 +15,7 @@ from visionqa.engine import images
 from visionqa.engine.browser.values import read_viewport
 from visionqa.engine.findings import IN_DARK_MODE, Defect, Status
 from visionqa.engine.geometry import Box
+from visionqa.engine.viewports import in_browser
 from visionqa.runs.models import Run, State
 
 CROP_SIZE = (560, 220)
@@ -22,7 +23,7 @@ CROP_SIZE = (560, 220)
 
 def is_dismissed(row: VariationRun, defect: Defect) -> bool:
     variation = row.variation.original  # what the team has dismissed does not fail a pull request
-    place = _place(row, defect.viewport)._replace(subject=str(variation.pk))
+    place = _place(row, defect)._replace(subject=str(variation.pk))
     return triage.is_dismissed(row.run.project_id, str(variation.experiment_id), place, defect)
 
 
@@ -45,18 +46,19 @@ def observe(run: Run) -> Observation:
         }
         reach = _Reach(row, shots.values())
         for defect in shipped.defects:
-            sighting = Sighting(_place(row, defect.viewport), row.name, defect, reach.means_of(defect))
+            sighting = Sighting(_place(row, defect), row.name, defect, reach.means_of(defect))
             sighting.crop = _crop(shots[defect.view], defect.box) if defect.view in shots else None
             sighting.steps = defect.steps
             sighting.repaired = _is_repaired(defect, outcome)
             seen.sightings.append(sighting)
         if run.state != State.CANCELLED:
-            lacking = {shot["viewport"] for shot in of_control(row) if shot["id"] not in shots}
-            viewports = {shot["viewport"] for shot in shots.values() if "state" not in shot} - lacking
-            spans = [] if lacking else [_span(*pair) for pair in combinations(_widths(row), 2)]
+            lacking = {screen_of(shot) for shot in of_control(row) if shot["id"] not in shots}
+            viewports = {screen_of(shot) for shot in shots.values() if "state" not in shot} - lacking
+            pairs = [] if lacking else combinations(_widths(row), 2)
+            spans = [in_browser(_span(*pair), one) for pair in pairs for one in run.spec.get("browsers", [""])]
             for place in (Place(str(row.variation_id), name) for name in (*viewports, *spans)):
                 seen.checks |= {(place, means) for source in _sources(shipped) for means in reach.all_means(source)}
-                here = [each for each in shipped.defects if _place(row, each.viewport) == place]
+                here = [each for each in shipped.defects if _place(row, each) == place]
                 seen.shadows[place] = list(_shadows(here))
     return seen
 
@@ -90,12 +92,13 @@ class _Reach:
         return f"{source}-{fingerprint(*part)[:16]}" if page or checkpoint or check else source
 
 
-def _place(row: VariationRun, viewport: str) -> Place:
+def _place(row: VariationRun, defect: Defect) -> Place:
     """Which widths are tried between two listed ones changes with the code, so all of them are one place."""
+    viewport = defect.viewport
     width, listed = int(viewport.partition("x")[0] or 0), _widths(row)
     if listed[0] < width < listed[-1] and width not in listed:
         viewport = _span(max(one for one in listed if one < width), min(one for one in listed if one > width))
-    return Place(str(row.variation_id), viewport)
+    return Place(str(row.variation_id), in_browser(viewport, defect.browser))
 
 
 def _widths(row: VariationRun) -> list[int]:

@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 
 from experiments.models import VariationRun
 from visionqa.engine.trial import View
+from visionqa.engine.viewports import in_browser
 from visionqa.runs import files
 from visionqa.runs.models import Run
 
@@ -29,6 +30,7 @@ class Shot(TypedDict):
     filmstrip: list[StoredFrame]
     flicker_ms: int | None
     layout_shift: float | None
+    browser: NotRequired[str]  # unless it is Chromium
     # Only a state's shot has these, since the control's own shots are all of the page at rest:
     state: NotRequired[str]
     control: NotRequired["Shot"]
@@ -52,11 +54,18 @@ def _stored(run: Run, view: View) -> Shot:
         flicker_ms=view.flicker_ms,
         layout_shift=view.layout_shift,
     )
+    if view.browser != "chromium":
+        shot["browser"] = view.browser
     if view.state:
         shot["state"] = view.state
     if view.control:
         shot["control"] = _stored(run, view.control)
     return shot
+
+
+def screen_of(shot: Shot) -> str:
+    """Its viewport, and its engine."""
+    return in_browser(shot["viewport"], shot.get("browser", ""))
 
 
 def at_rest(view: str) -> str:

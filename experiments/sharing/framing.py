@@ -9,6 +9,7 @@ from experiments.reviewing.evidence import Evidence, Figure, Mark, Pair, boxes_o
 from experiments.running.shots import Shot, at_rest
 from visionqa.engine.findings import Defect, Placed
 from visionqa.engine.geometry import Box
+from visionqa.engine.viewports import in_browser
 from visionqa.runs.thumbnails import window_on
 
 MOST_SCENES = 3  # for one size of screen
@@ -36,13 +37,14 @@ def screens(found: Iteration, evidence: Evidence) -> list[Screen]:
     pairs = {pair.before.shot["id"]: pair for pair in evidence.pages() if pair.before}
     shots = {view: (pair.before.shot, pair.after.shot) for view, pair in pairs.items() if pair.before and pair.after}
     items: list[Placed] = [*found.open_defects, *found.changes, *found.review]
-    by_viewport: dict[str, list[str]] = {}
+    by_viewport: dict[tuple[str, str], list[str]] = {}
     for view in shots:
-        by_viewport.setdefault(shots.get(at_rest(view), shots[view])[0]["viewport"], []).append(view)
-    devices = [device(viewport) for viewport in by_viewport]
+        listed_shot = shots.get(at_rest(view), shots[view])[0]
+        by_viewport.setdefault((listed_shot["viewport"], listed_shot.get("browser", "")), []).append(view)
+    devices = [in_browser(device(viewport), browser) for viewport, browser in by_viewport]
     listed = []
-    for viewport in sorted(by_viewport, key=lambda each: _size(each)[0]):
-        views, name = by_viewport[viewport], device(viewport)
+    for viewport, browser in sorted(by_viewport, key=lambda each: _size(each[0])[0]):
+        views, name = by_viewport[viewport, browser], in_browser(device(viewport), browser)
         telling = dict.fromkeys(item.view for item in items if item.view in views)
         scenes = [
             Scene(_caption(shots[view][1]), pair)

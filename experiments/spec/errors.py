@@ -11,7 +11,14 @@ Location = tuple[str | int, ...]
 
 MAX_PROBLEMS = 20
 _FILE_KEYS = {"css_file": "css", "js_file": "js", "storage_state_file": "storage_state"}
-_SYNONYMS = {"variants": "variations", "javascript": "js", "script": "js", "goal": "request", "devices": "viewports"}
+_SYNONYMS = {
+    "engines": "browsers",
+    "variants": "variations",
+    "javascript": "js",
+    "script": "js",
+    "goal": "request",
+    "devices": "viewports",
+}
 _CAUSES = {
     "missing": "is missing or empty",
     "string_too_short": "must not be empty",

@@ -14,6 +14,6 @@ CLAIMS = 50
 ITERATIONS = 10
 PAGES = 10
 STEPS = 50
-VIEWS = 120  # pages x viewports x checkpoints
+VIEWS = 120  # pages x viewports x browsers x checkpoints
 COOKIES = 20
 PATTERNS = 100

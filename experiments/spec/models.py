@@ -22,11 +22,11 @@ from experiments.spec.forcing import TOKEN, Cookies, OtherUrl
 from experiments.spec.pasted import unwrap
 from experiments.spec.secrets import NAME, refuse_in_host
 from visionqa.engine.browser.options import Access
-from visionqa.engine.browser.values import read_url, read_viewport
+from visionqa.engine.browser.values import read_browser, read_url, read_viewport
 from visionqa.engine.characters import UNSTORABLE
 from visionqa.engine.steps import Step, checkpoint_names
 from visionqa.engine.trial import Claim, Code, Site, Treatment
-from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
+from visionqa.engine.viewports import BROWSERS, NAMED_VIEWPORTS, Browser, Viewport
 from visionqa.schedule import Schedule
 
 _LOCALE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE)
@@ -175,6 +175,7 @@ class ExperimentSpec(_WithCode, Site):
     viewports: list[Annotated[Viewport, BeforeValidator(read_viewport)]] = Field(
         list(NAMED_VIEWPORTS.values()), min_length=1, max_length=limits.VIEWPORTS
     )
+    browsers: list[Annotated[Browser, BeforeValidator(read_browser)]] = Field(["chromium"], min_length=1)
     urls: list[OtherUrl] = Field([], max_length=limits.PAGES)
     steps: Steps = Field([], max_length=limits.STEPS)
     allow_requests: list[Annotated[str, Field(min_length=1, max_length=limits.URL_CHARACTERS)]] = Field(
@@ -233,9 +234,14 @@ class ExperimentSpec(_WithCode, Site):
             raise ValueError("must be a language tag, such as en-US or de")
         return locale
 
-    @field_validator("viewports", mode="before")
+    @field_validator("browsers")
     @classmethod
-    def _listed_viewports(cls, value: Any) -> Any:
+    def _each_engine_once(cls, browsers: list[Browser]) -> list[Browser]:
+        return sorted(set(browsers), key=list(BROWSERS).index)
+
+    @field_validator("viewports", "browsers", mode="before")
+    @classmethod
+    def _listed(cls, value: Any) -> Any:
         return [part for part in re.split(r"[,;\n]", value) if part.strip()] if isinstance(value, str) else value
 
     @field_validator("viewports")
@@ -289,10 +295,10 @@ class ExperimentSpec(_WithCode, Site):
             checkpoints = checkpoint_names(self.steps, variation.steps)
             if len(set(checkpoints)) < len(checkpoints):
                 raise ValueError("steps: two checkpoints have the same name")
-            if (views := len(self.pages) * len(self.viewports) * (len(checkpoints) + 1)) > limits.VIEWS:
-                raise ValueError(
-                    f"pages, viewports and checkpoints come to {views} views, and the limit is {limits.VIEWS}"
-                )
+            views = len(self.pages) * len(self.viewports) * len(self.browsers) * (len(checkpoints) + 1)
+            if views > limits.VIEWS:
+                parts = f"pages, viewports{', browsers' * (len(self.browsers) > 1)} and checkpoints"
+                raise ValueError(f"{parts} come to {views} views, and the limit is {limits.VIEWS}")
             for claim in variation.expect:
                 if not any(map(claim.is_for, self.viewports)):
                     names = ", ".join(claim.viewports)

@@ -13,7 +13,7 @@ BACKSLASH_ADVICE = "Between double quotes a backslash starts an escape. Double i
 # Nothing that these keys take has a space or a # in it, so what follows their value is a comment.
 _ONE_WORD_KEYS = frozenset(
     {"url", "viewports", "platform", "inject", "third_party", "locale", "color_scheme", "consent", "visible"}
-    | {"settle_seconds", "budget_usd", "max_iterations", "css_file", "js_file", "storage_state_file"}
+    | {"settle_seconds", "budget_usd", "max_iterations", "browsers", "css_file", "js_file", "storage_state_file"}
 )
 _ONE_A_LINE_KEYS = frozenset(
     {"ignore", "urls", "analytics_urls", "snippet_urls", "allow_requests", "cookies", "control_cookies"}

@@ -1,8 +1,11 @@
 from django import template
 
 from experiments.running.shots import Shot
+from visionqa.engine.viewports import browser_names, in_browser
 
 register = template.Library()
+register.filter(browser_names)
+register.filter(in_browser)
 
 
 @register.filter

@@ -26,9 +26,9 @@ def iteration(*defects, **more):
     return results.Iteration(defects=list(defects), **usual | more)
 
 
-def finish(run, *iterations, viewports=(PHONE,), cancelled=False, further=()):
+def finish(run, *iterations, viewports=(PHONE,), cancelled=False, further=(), browser="chromium"):
     """Each of `further` has the fields of one more view on the phone."""
-    views = [View(each, each, each, PNG, 64, 64) for each in viewports]
+    views = [View(each, each, each, PNG, 64, 64, browser=browser) for each in viewports]
     views = shots.store(run, views + [View("further", PHONE, PHONE, PNG, 64, 64, **fields) for fields in further])
     run.experiment_run.control_views = views
     run.experiment_run.save()

@@ -204,3 +204,12 @@ def test_a_member_who_leaves_hands_back_their_defects(experiment, project, owner
         triage.apply(owner, [row.pk], "assign", assignee=name)
     team.remove(member)
     assert [row.assignee for row in project.defects.all()] == [None, owner]
+
+
+def test_only_a_run_in_its_own_engine_fixes_a_defect(experiment, project):
+    check(experiment, iteration(defect(browser="firefox")), browser="firefox")
+    check(experiment, iteration())
+    row = project.defects.get()
+    assert (row.state, row.viewport, row.size) == ("open", f"{PHONE} in Firefox", PHONE)
+    check(experiment, iteration(), browser="firefox")
+    assert states(project) == {".buy": "fixed"}

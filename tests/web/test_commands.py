@@ -75,12 +75,14 @@ def test_commands_that_start_together_on_an_empty_install_share_one_admin(instal
 def test_doctor_says_how_to_mend_what_is_broken(install, tmp_path):
     install.env |= {"VISIONQA_CHROMIUM": str(tmp_path / "none"), "VISIONQA_OCR_MODELS": str(tmp_path)}
     install.env["PATH"] = str(tmp_path)  # with no Appium, so that no real device is touched
+    install.env["PLAYWRIGHT_BROWSERS_PATH"] = str(tmp_path)
     done = install.run("doctor")
     states = dict(line.split()[:2] for line in done.stdout.splitlines())
     assert states == {"Browser": "broken", "Database": "ok", "Broker": "ok"} | dict.fromkeys(
-        ["Model", "OCR", "Android"], "off"
+        ["WebKit", "Firefox", "Model", "OCR", "Android"], "off"
     )
     assert (done.returncode, "VISIONQA_CHROMIUM" in done.stdout) == (1, True)
+    assert "Firefox did not start: it is not installed. Install it with `" in done.stdout
 
 
 @pytest.mark.parametrize(("name", "value"), [("VISIONQA_CONCURRENCY", "0"), ("VISIONQA_PUBLIC_URL", "qa.example")])

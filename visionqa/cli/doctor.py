@@ -21,6 +21,8 @@ def command(android: bool) -> None:
     """Say whether each part works, and how to mend it. Exits with 1 if one that runs need is broken."""
     parts: dict[str, Callable[[], str]] = {
         "Browser": _browser,
+        "WebKit": lambda: _other_engine("webkit"),
+        "Firefox": lambda: _other_engine("firefox"),
         "Database": _database,
         "Broker": _broker,
         "Model": _model,
@@ -47,6 +49,16 @@ def _browser() -> str:
         return engines.run(engines.get().describe())
     except BrowserError as error:
         raise Fault(str(error)) from error
+
+
+def _other_engine(name: str) -> str:
+    from visionqa.engine.browser import engines
+    from visionqa.engine.errors import BrowserError
+
+    try:
+        return engines.run(engines.get(name).describe())
+    except BrowserError as error:
+        raise Lack(f"{error} Only experiments that list it under `browsers` need it.") from error
 
 
 def _database() -> str:

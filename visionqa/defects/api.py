@@ -35,7 +35,8 @@ class DefectOut(Schema):
     project_id: int
     target: TargetOut
     subject: str = Field(alias="subject_name")
-    viewport: str
+    viewport: str = Field(alias="size")
+    browser: str = Field("", alias="data.browser", description="The engine that showed it. Empty for a crawl's")
     first_seen: datetime
     last_seen: datetime
     occurrence_count: int

@@ -35,7 +35,7 @@ class TrackedDefect(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="defects")
     target = models.ForeignKey(Target, models.CASCADE, related_name="defects")
     subject = models.CharField(max_length=300)  # the key of a variation or a screen
-    viewport = models.CharField(max_length=20)
+    viewport = models.CharField(max_length=40)  # with its engine, unless that is Chromium
     cause = models.CharField(max_length=64)  # a hash of `Defect.identity`
     type = models.CharField(max_length=30)
     severity = models.CharField(max_length=10)
@@ -93,6 +93,10 @@ class TrackedDefect(models.Model):
         """It was closed because its screen no longer exists."""
         return Check.objects.filter(run=self.fixed_in_id, subject=self.subject, is_gone=True).exists()
 
+    @property
+    def size(self) -> str:
+        return self.viewport.partition(" in ")[0]
+
 
 class Occurrence(models.Model):
     defect = models.ForeignKey(TrackedDefect, models.CASCADE, related_name="occurrences", db_index=False)
@@ -121,7 +125,7 @@ class Check(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="checks")
     at = models.DateTimeField()
     subject = models.CharField(max_length=300)
-    viewport = models.CharField(max_length=20)
+    viewport = models.CharField(max_length=40)  # with its engine, unless that is Chromium
     means = models.CharField(max_length=40)
     shadows = models.JSONField(default=list)  # each an `observations.Shadow`, in which it could not see
     is_gone = models.BooleanField(default=False)  # the subject itself was no longer there

@@ -9,7 +9,7 @@ from visionqa.engine.checks.report import Report, run_checks
 from visionqa.engine.coverage import add_coverage
 from visionqa.engine.findings import Change, Defect, Note, Placed
 from visionqa.engine.geometry import Box
-from visionqa.engine.measure.artifacts import Claims, FirstView, OwnStop, State
+from visionqa.engine.measure.artifacts import Claims, FirstView, OwnStop, Run, State
 from visionqa.engine.measure.changes import list_changes
 from visionqa.engine.measure.conduct import Attempt
 from visionqa.engine.measure.picture import Picture
@@ -46,6 +46,9 @@ class _OwnSteps:
 
 
 def add_page(inspection: Inspection, journeys: list[Journey]) -> None:
+    for journey in journeys:
+        for run in (scene[Run] for scene in (*journey.scenes, *journey.own)):
+            run.dropped_css = [one for one in run.dropped_css if one not in journey.baseline.read_elsewhere]
     at_rest = [scene for journey in journeys for scene in (*journey.scenes, *journey.own)]
     states = [scene for journey in journeys for scenes in journey.states.values() for scene in scenes]
     reports = dict(zip([*at_rest, *states], run_checks([*at_rest, *states]), strict=True))
@@ -74,6 +77,7 @@ def add_page(inspection: Inspection, journeys: list[Journey]) -> None:
 
 def placed(findings: list[P], view: View, attempt: Attempt | _OwnSteps | None = None) -> list[P]:
     place = {"view": view.id, "viewport": view.viewport, "page": view.page, "checkpoint": view.checkpoint}
+    place["browser"] = view.browser
     how = {"state": attempt.state, "steps": attempt.steps} if attempt else {}
     return [finding.model_copy(update={**place, **how}) for finding in findings]
 
@@ -138,6 +142,7 @@ class _Teller:
                 event=name,
                 page=load.course.page,
                 viewport=str(load.course.viewport),
+                browser=load.course.browser,
                 control=load.fired.get(name, 0),
                 variation=fired.get(name, 0),
             )
@@ -175,7 +180,7 @@ class _Teller:
                     self._add(view, attempt, [defect.model_copy(update={"box": box})], [], [])
                 else:
                     self.inspection.defects += placed([defect], self.baseline.view(0, scene.after), attempt)
-        add_coverage(self.inspection.coverage, scene, base.viewport, self.shown)
+        add_coverage(self.inspection.coverage, scene, base, self.shown)
         self.inspection.broken |= report.broken
 
     def _new_defects(self, report: Report, known: set[tuple[str, str]]) -> list[Defect]:

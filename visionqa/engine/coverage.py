@@ -10,11 +10,12 @@ from visionqa.engine.measure.frames import frame_name, frames_of, inside, is_rea
 from visionqa.engine.measure.lapses import deeds
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import called, selector
+from visionqa.engine.trial import View
 
 MOST_UNOPENED = 10
 
 
-def add_coverage(coverage: Coverage, scene: Scene, viewport: str, shown: set[int]) -> None:
+def add_coverage(coverage: Coverage, scene: Scene, view: View, shown: set[int]) -> None:
     """`shown` are the keys of all that any view of the page shows."""
     if state := scene.get(State):
         coverage.states = list(dict.fromkeys([*coverage.states, state.attempt.state]))
@@ -36,7 +37,8 @@ def add_coverage(coverage: Coverage, scene: Scene, viewport: str, shown: set[int
         used = Used(
             name=name,
             selector=selector(attempt.node),
-            viewport=viewport,
+            viewport=view.viewport,
+            browser=view.browser,
             outcome=_outcome(scene, attempt),
             like_it=attempt.like_it,
         )

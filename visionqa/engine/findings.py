@@ -81,6 +81,7 @@ class Placed(BaseModel):
     selector: str = ""
     description: str
     viewport: str = ""  # such as "375x812"
+    browser: str = ""  # the engine that showed it; empty in a crawl
     page: str = ""  # the address of the page under test
     checkpoint: str = ""  # empty for the page as it loads
     state: str | None = None  # how to see it, such as `after clicking "Menu"`; None for the page at rest
@@ -136,6 +137,7 @@ class Used(BaseModel):
     name: str  # such as 'The "Add to cart" button'
     selector: str
     viewport: str
+    browser: str = "chromium"
     outcome: str  # such as "sends POST /cart, as in the control"
     like_it: int = 0  # further controls of its kind, for which it stands
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 from visionqa.engine import blocklist
+from visionqa.engine.across import add_engines, excuse_unsupported_css
 from visionqa.engine.assembly import Journey, add_page, placed
 from visionqa.engine.browser import engines
 from visionqa.engine.capture.control import Baseline, Control, Load
@@ -42,9 +43,10 @@ def capture_control(
 async def _capture_baselines(site: Site, injected: bool, previews: bool) -> list[Baseline]:
     loads = [
         Load(
-            course=replace(control_course(site, page, viewport), for_preview=previews),
+            course=replace(control_course(site, page, viewport), for_preview=previews, browser=browser),
             page_number=number * (len(site.pages) > 1),
         )
+        for browser in site.browsers
         for number, page in enumerate(site.pages, 1)
         for viewport in site.viewports
     ]
@@ -74,14 +76,15 @@ def inspect_variation(
 ) -> Inspection:
     """With `only`, no other gestures are tried."""
     baselines = control.baselines_for(preview=treatment.is_preview)
-    widest = max(baselines, key=lambda baseline: baseline.load.course.viewport.width)
+    by_width = sorted(baselines, key=lambda baseline: -baseline.load.course.viewport.width)
+    widest = {baseline.load.course.browser: baseline for baseline in reversed(by_width)}
     deaths: list[Defect] = []
 
     deliveries = [delivery_for(site, treatment) for _ in baselines]
 
     async def attempt(baseline: Baseline, delivery: Delivery) -> Journey:
         try:
-            afterlife = baseline is widest
+            afterlife = baseline is widest[baseline.load.course.browser]
             scenes = await capture_scenes(baseline, delivery, afterlife=afterlife, keeps_page=not only_at_rest)
             own = [scene for scene in scenes if scene.get(OwnStop)]
             return Journey(baseline, [scene for scene in scenes if scene not in own], own=own)
@@ -105,10 +108,11 @@ def inspect_variation(
             raise
 
     journeys = engines.run(all_or_close(map(attempt, baselines, deliveries)), cancelled)
-    pages = [list(of_page) for _, of_page in groupby(journeys, key=lambda journey: journey.baseline.load.page_number)]
+    pages = [list(of_page) for _, of_page in groupby(journeys, key=_engine_and_page)]
     complete = all(len(journey.scenes) == len(journey.baseline.checkpoints) for journey in journeys)
     inspection = Inspection(complete=complete, broken=not complete, goal_confirmed=complete and bool(treatment.expect))
     inspection.defects += deaths
+    excuse_unsupported_css(inspection, journeys)
     scenes = [scene for journey in journeys for scene in journey.scenes]
     if reason := "they were not asked for" if only_at_rest else _why_not_tried(scenes, complete=complete):
         inspection.coverage.untried.append(Untried(what="all controls and states", reason=reason))
@@ -122,6 +126,7 @@ def inspect_variation(
         engines.run(all_or_close(explore(*one) for one in work), cancelled)
     for of_page in pages:
         add_page(inspection, of_page)
+    add_engines(inspection, journeys)
     if not inspection.broken:
         add_suggestions(inspection, pages)
     inspection.awaited = _always_found(scenes)
@@ -132,6 +137,10 @@ def inspect_variation(
     refusals |= {refusal for scene in scenes for refusal in scene.network.refusals}
     inspection.cuts += [f"Requests were blocked: {refusal}." for refusal in sorted(refusals)[:MOST_REFUSALS]]
     return inspection
+
+
+def _engine_and_page(journey: Journey) -> tuple[str, int]:
+    return journey.baseline.load.course.browser, journey.baseline.load.page_number
 
 
 def _why_not_tried(scenes: list[Scene], *, complete: bool) -> str:

@@ -11,7 +11,7 @@ from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.values import read_viewport, viewport_text
 from visionqa.engine.findings import Change, Coverage, Defect, Note
 from visionqa.engine.steps import Step
-from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
+from visionqa.engine.viewports import NAMED_VIEWPORTS, Browser, Viewport
 
 Platform = Literal["none", "convert", "optimizely", "vwo", "abtasty", "growthbook"]
 
@@ -26,6 +26,7 @@ class Site(BrowserOptions):
 
     url: str
     viewports: list[Viewport] = list(NAMED_VIEWPORTS.values())
+    browsers: list[Browser] = ["chromium"]
     wait_for: str = ""  # a selector that must be visible before anything is measured
     ignore: list[str] = []  # selectors that are hidden in both arms and left out of every check
     consent: Literal["hide", "keep"] = "hide"  # what happens to a cookie dialog, in both arms
@@ -130,6 +131,7 @@ class EventCount(BaseModel):
     event: str
     page: str
     viewport: str
+    browser: str = "chromium"
     control: int
     variation: int
 
@@ -173,6 +175,7 @@ class View:
     height: int
     page: str = ""
     checkpoint: str = ""
+    browser: str = "chromium"
     # A state is pictured only where something was found in it. The control has no such view, so it brings its own.
     state: str = ""
     control: "View | None" = None

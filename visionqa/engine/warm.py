@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from visionqa.engine.browser import engines
+from visionqa.engine.browser.interface import Ability
 from visionqa.engine.capture.control import Control
 from visionqa.engine.capture.control_arm import load_spare
 from visionqa.engine.capture.sentry import Sentry
@@ -32,6 +33,7 @@ class _Kept:
         seconds, site = self.until - time.monotonic(), self.site
         # Code that runs before the page's own, and a preview, need a load that begins with them.
         views = [one for one in self.control.baselines if not (site.early or one.load.course.live or seconds <= 0)]
+        views = [one for one in views if Ability.WAITING not in one.load.lacks]
         for place, baseline in enumerate((views * SPARES_OF_A_VIEW)[:MOST_SPARES]):
             if len(baseline.spares) <= place // len(views):
                 baseline.spares.load(load_spare(site, baseline.load), seconds)

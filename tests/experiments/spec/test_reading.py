@@ -52,6 +52,11 @@ def test_credentials_move_out_of_the_address():
     assert (spec.url, spec.access.username, spec.access.password) == ("https://shop.example/a", "ann", "p@ss")
 
 
+def test_browsers():
+    assert experiment().browsers == ["chromium"]
+    assert experiment(browsers="Firefox, webkit, firefox").browsers == ["webkit", "firefox"]
+
+
 def test_viewports():
     spec = experiment(viewports="1280\u00d7800, 1440 x 900, 375X812, phone 390x844")
     expected = [("1280x800", "desktop"), ("1440x900", "desktop"), ("375x812", "phone"), ("390x844", "phone")]
@@ -105,6 +110,8 @@ BAD = [
     (CLEAN.replace("  - ", "\t- "), "not tabs"),
     (CLEAN + "viewports: [99999x800]", r"viewports\[0\]: the width .* from 200 to 3840"),
     (CLEAN + "viewports: [dekstop]", "Did you mean desktop"),
+    (CLEAN + "browsers: [safari]", "Write webkit for its engine"),
+    (CLEAN + "browsers: []", "browsers: needs at least 1"),
     (CLEAN + "viewports: []", "viewports: needs at least 1"),
     (CLEAN.replace("https://shop.example/", "file:///page.html"), "url: must be an http or https address"),
     (CLEAN.replace("https://shop.example/", "the pricing page"), "url: is not a web address"),

@@ -10,15 +10,21 @@ import os
 import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from visionqa.engine.browser.chromium import Chromium
 from visionqa.engine.browser.interface import Engine
+from visionqa.engine.browser.portable import PortableEngine
 from visionqa.engine.errors import BrowserLost, Cancelled
 
 T = TypeVar("T")
 
-ADAPTERS: dict[str, Callable[[asyncio.AbstractEventLoop], Engine]] = {"chromium": Chromium}
+ADAPTERS: dict[str, Callable[[asyncio.AbstractEventLoop], Engine]] = {
+    "chromium": Chromium,
+    "webkit": partial(PortableEngine, "webkit"),
+    "firefox": partial(PortableEngine, "firefox"),
+}
 CANCEL_POLL_SECONDS = 0.25
 MOST_PAGES_AT_ONCE = 4
 

@@ -18,9 +18,13 @@ REPORTER = "__visionqaPush"  # a function in each document, whose text reaches `
 class Ability(StrEnum):
     """What not every engine has. The methods that need one are not called without it."""
 
-    FILM = "filming a page as it loads"
+    FILM = "filming a page as it loads, and its layout shift"
     PINNED_HOVER = "keeping an element hovered while the page is measured"
     FOREIGN_STYLES = "reading the breakpoints in another site's stylesheet"
+    FOREIGN_FRAMES = "reading a frame from another site"
+    ROUTES = "following a route of a single-page app, to see whether the variation outlives it"
+    WAITING = "keeping a page open while others are used"
+    TOUCH = "a touch screen"
     PAUSED_ANIMATIONS = "stopping the clock of CSS animations"
 
 

@@ -13,7 +13,7 @@ from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.sites import OwnSite
 from visionqa.engine.browser.traffic import Traffic
 from visionqa.engine.errors import PageRefused
-from visionqa.engine.viewports import Viewport
+from visionqa.engine.viewports import Browser, Viewport
 
 
 class Tab(Listener):
@@ -72,15 +72,23 @@ class Tab(Listener):
             self.gate.close()
 
 
-async def open_tab(options: BrowserOptions, viewport: Viewport, urls: list[str], also: Sequence[str] = ()) -> Tab:
+async def open_tab(
+    options: BrowserOptions,
+    viewport: Viewport,
+    urls: list[str],
+    also: Sequence[str] = (),
+    browser: Browser = "chromium",
+) -> Tab:
     """The sites of `urls` get the credentials. Neither they nor those of `also` are third parties."""
     site, interceptor = OwnSite([*urls, *also]), Interceptor(OwnSite(urls), options.access)
     policy, blocks = guard.for_runs(), options.third_party == "block"
-    is_needed = blocks or not policy.refuses_nothing  # the gate costs time
+    is_needed = (
+        blocks or not policy.refuses_nothing or browser != "chromium"
+    )  # it costs time, and the others dial through it
     gate, tab = Gate(policy, lambda host: blocks and not site.has_host(host)) if is_needed else None, None
     proxy = await gate.open() if gate else None
     try:
-        tab = Tab(await engines.get().open_page(options, viewport, interceptor, proxy), interceptor, site, gate)
+        tab = Tab(await engines.get(browser).open_page(options, viewport, interceptor, proxy), interceptor, site, gate)
         await tab.set_cookies(options.access.cookies, urls)
     except BaseException:
         if tab:

@@ -1,4 +1,4 @@
-"""Addresses and viewports, read as people type them."""
+"""Addresses, browsers and viewports, read as people type them."""
 
 import difflib
 import ipaddress
@@ -8,13 +8,14 @@ from urllib.parse import urlsplit
 
 from pydantic import HttpUrl, TypeAdapter, ValidationError
 
-from visionqa.engine.viewports import NAMED_VIEWPORTS, Viewport
+from visionqa.engine.viewports import BROWSERS, NAMED_VIEWPORTS, Viewport
 
 VIEWPORT_WIDTH = range(200, 3841)
 VIEWPORT_HEIGHT = range(200, 2401)
 _SIZE = re.compile(r"(?:(phone|tablet|desktop)\s+)?(\d{1,9})\s*(?:px)?\s*[x\u00d7*]\s*(\d{1,9})\s*(?:px)?")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)  # not a host with its port
 _LOCAL_DOMAINS = (".localhost", ".local", ".test", ".internal")
+_ENGINES_OF = {"safari": "webkit", "chrome": "chromium", "edge": "chromium"}
 _HTTP_URL = TypeAdapter(HttpUrl)
 
 
@@ -48,6 +49,15 @@ def _likely_scheme(address: str) -> str:
     except ValueError:
         return "http" if "." not in host or host.endswith(_LOCAL_DOMAINS) else "https"
     return "http"
+
+
+def read_browser(value: Any) -> str:
+    name = str(value).strip().lower()
+    if name in BROWSERS:
+        return name
+    if engine := _ENGINES_OF.get(name):
+        raise ValueError(f"{name} itself is not used. Write {engine} for its engine")
+    raise ValueError(f"{name[:40]!r} is not a browser. Use {', '.join(BROWSERS)}")
 
 
 def read_viewport(value: Any) -> Viewport:

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
+from visionqa.engine.browser.interface import Ability
 from visionqa.engine.browser.replay import Recording
 from visionqa.engine.capture.live_tests import Enrolment
 from visionqa.engine.capture.spares import Spares
@@ -22,6 +23,7 @@ from visionqa.engine.measure.noise import Signatures
 from visionqa.engine.measure.outline import outline
 from visionqa.engine.measure.picture import Picture
 from visionqa.engine.trial import View
+from visionqa.engine.viewports import BROWSERS
 
 MOST_OUTLINES = 3
 
@@ -36,6 +38,7 @@ class Load(BaseModel):
     seconds: float = 0  # until it was first captured
     redirects: int = 0  # by the page's own scripts
     recording: Recording = Recording()
+    lacks: list[Ability] = []  # in its engine
     stalled: set[str] = set()  # requests that never finished
     requested: set[str] = set()
     sources: list[str] = []  # the addresses of its first document, and of that one's styles and scripts
@@ -69,6 +72,7 @@ class Baseline:
     tried: dict[object, tuple[Conduct, Capture | None]] = field(default_factory=dict)
     trying: asyncio.Lock = field(default_factory=asyncio.Lock)  # so that no two variations make the same try in it
     spares: Spares = field(default_factory=Spares)  # loaded ahead, up to the moment at which the control was ready
+    read_elsewhere: set[tuple[str, str]] = field(default_factory=set)  # CSS that only its engine has dropped
 
     def view(self, number: int, capture: Capture) -> View:
         """Of either arm, at the checkpoint with this number."""
@@ -77,6 +81,7 @@ class Baseline:
         extras = (
             [(f"p{page}", address)] * bool(page)
             + [(f"c{number}", name)] * bool(number)
+            + [(course.browser, BROWSERS[course.browser])] * (course.browser != "chromium")
             + [("live", "live")] * self.load.is_second
         )
         size, region = str(course.viewport), capture.shot.region
@@ -89,6 +94,7 @@ class Baseline:
             height=int(region.height),
             page=course.page,
             checkpoint=name,
+            browser=course.browser,
         )
 
 

@@ -47,7 +47,7 @@ async def _capture(visit: Visit, load: Load) -> Baseline:
     # Steps change what the server holds for a visitor, so then each arm must be a visitor of its own.
     visit.tab.interceptor.recording = None if site.steps or load.course.live else load.recording
     await _settle(visit, load)
-    load.redirects = visit.redirects
+    load.redirects, load.lacks = visit.redirects, sorted(visit.tab.page.lacks)
     load.sources = [one.url for one in visit.traffic.exchanges if one.method == "GET" and one.kind in SOURCE_KINDS]
     load.layout_shift = await visit.probe.painted() if site.early else 0
     await take("")

@@ -5,6 +5,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
+from visionqa.engine.browser.interface import Ability
 from visionqa.engine.capture.visit import Visit
 from visionqa.engine.errors import BrowserError
 
@@ -28,7 +29,7 @@ class Spares:
 
     async def keep(self, visit: Visit) -> None:
         """If there is room, and it is alive."""
-        if len(_waiting) < MOST_WAITING:
+        if len(_waiting) < MOST_WAITING and Ability.WAITING not in visit.tab.page.lacks:
             with suppress(BrowserError):
                 await visit.pause()
                 self._add(kept := asyncio.get_running_loop().create_future(), KEPT_SECONDS)

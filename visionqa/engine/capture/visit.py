@@ -20,7 +20,7 @@ from visionqa.engine.measure.tracking import count_by_name, count_events, is_ana
 from visionqa.engine.observed import Exchange, PageError, shape
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS, Probe
 from visionqa.engine.trial import Site
-from visionqa.engine.viewports import Viewport
+from visionqa.engine.viewports import Browser, Viewport
 
 FIRST_MS = 250  # of the page's clock, before anything is expected of it
 LOAD_SECONDS = 30
@@ -54,6 +54,7 @@ class Course:
     live: bool = False  # the testing platform's snippet is let through
     # A preview and its control hide their automation. No other load does, since some analytics leave out such visits.
     for_preview: bool = False
+    browser: Browser = "chromium"
 
 
 class Visit(Listener):
@@ -313,7 +314,7 @@ async def visiting(site: Site, course: Course, stalled: set[str], loaded: Visit 
     try:
         async with manners.place_at(course.url, site.loads_per_host), engines.turn():
             if visit is None:
-                tab = await open_tab(site, course.viewport, site.pages, also=[course.url])
+                tab = await open_tab(site, course.viewport, site.pages, also=[course.url], browser=course.browser)
                 await _equip(visit := Visit(tab, site, course, stalled))
             visit.site = site  # it may have been loaded for an earlier run
             yield visit

@@ -1,4 +1,4 @@
-"""The adapter for Chromium: the only code that knows Playwright and the DevTools protocol."""
+"""The adapter for Chromium: the only code that knows the DevTools protocol."""
 
 from visionqa.engine.browser.chromium.process import Chromium
 

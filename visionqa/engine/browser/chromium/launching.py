@@ -10,6 +10,7 @@ from pathlib import Path
 from playwright.async_api import Browser, Playwright
 from playwright.async_api import Error as PlaywrightError
 
+from visionqa.engine.browser.sandbox import is_sandboxed
 from visionqa.engine.errors import BrowserError
 
 # The headless shell comes first because it opens contexts two to three times faster.
@@ -38,12 +39,6 @@ INSTALLING = (
 def find_binary() -> str | None:
     """The Chromium to start, or None for Playwright's own."""
     return os.environ.get("VISIONQA_CHROMIUM") or next(filter(None, map(shutil.which, BINARIES)), None)
-
-
-def is_sandboxed() -> bool:
-    """Chromium has no sandbox for root."""
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    return not is_root and os.environ.get("VISIONQA_CHROMIUM_SANDBOX", "").lower() != "off"
 
 
 _started: str | None = None

@@ -47,6 +47,7 @@ export function doubled() {
 
 /** Follows a link only if the app routes it in the page: a real navigation is cancelled before it starts. */
 export async function outlivesRoute() {
+  if (!navigation) return null; // WebKit
   navigation.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
   /** @param {Location | HTMLAnchorElement} address */
   const route = ({ pathname, search, hash }) => pathname + search + (/^#!?\/./.test(hash) ? hash : "");

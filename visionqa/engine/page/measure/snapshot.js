@@ -128,7 +128,8 @@ function place(element, index, around, table) {
   if (opacity < 1) row.opacity = opacity;
   if (blended) row.blended = true;
   if (tilted) row.tilted = true;
-  if (scale * element.currentCSSZoom !== 1) row.scale = scale * element.currentCSSZoom;
+  const zoomed = scale * (element.currentCSSZoom ?? 1); // which WebKit lacks
+  if (zoomed !== 1) row.scale = zoomed;
   const flow = clipsInside(element, styles, rect, index, own);
   const { clip, window, clipper, scroller } = row.text ? flow : own; // an element clips its own words too
   if (window !== NO_CLIP) Object.assign(row, { clip, window, clipper, scroller });

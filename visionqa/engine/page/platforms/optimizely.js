@@ -73,6 +73,12 @@ const utils = {
   /** @param {(url: string) => void} callback */
   onUrlChange(callback) {
     const tell = () => callback(location.href);
+    if (!navigation) {
+      // WebKit has no event for it.
+      let last = location.href;
+      const id = schedule(() => last !== (last = location.href) && tell(), POLL_MS, [], true);
+      return () => cancel(id);
+    }
     asPage(navigation, "addEventListener", "currententrychange", tell);
     return () => asPage(navigation, "removeEventListener", "currententrychange", tell);
   },
