@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 # The last one captured here, so that its variations share its decoded pictures. Other workers read storage.
 _latest: dict[UUID, "Control"] = {}
+_inline: dict[UUID, "Control"] = {}  # no other process does such a run's jobs, so these are not stored
 _warm: "Warm | None" = None
 
 
@@ -37,6 +38,9 @@ def load_ahead() -> None:
 
 
 def keep(run: Run, control: "Control") -> None:
+    if run.inline:
+        _inline[run.pk] = control
+        return
     files.save_scratch(run, control.dump())
     _latest.clear()
     _latest[run.pk] = control
@@ -45,8 +49,9 @@ def keep(run: Run, control: "Control") -> None:
 def load(run: Run) -> "Control":
     from visionqa.engine.inspection import Control
 
-    return _latest.get(run.pk) or Control.load(files.read_scratch(run))
+    return _inline.get(run.pk) or _latest.get(run.pk) or Control.load(files.read_scratch(run))
 
 
 def forget(run: Run) -> None:
     _latest.pop(run.pk, None)
+    _inline.pop(run.pk, None)

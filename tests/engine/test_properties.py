@@ -1,11 +1,15 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from visionqa.engine.browser.sites import OwnSite
 from visionqa.engine.geometry import Box, BoxIndex
-from visionqa.engine.measure import colour
+from visionqa.engine.measure import colour, ink
 from visionqa.engine.measure.matching import Matching
-from visionqa.engine.measure.snapshot import Snapshot
+from visionqa.engine.measure.snapshot import Node, Snapshot, Word
 
 colours = st.tuples(*[st.integers(0, 255)] * 3)
 boxes = st.builds(Box, *[st.integers(-200, 400)] * 2, *[st.integers(1, 300)] * 2)
@@ -58,3 +62,15 @@ def test_credentials_follow_a_site_only_to_https_and_www():
         )
     )
     assert not OwnSite(["https://shop.example"]).may_see_credentials("http://shop.example")
+
+
+@given(colours, colours, st.integers(0, 255), st.integers(0, 40), st.integers(0, 12))
+def test_a_word_on_one_colour_reads_the_same_by_the_short_way(text, behind, alpha, inked_across, inked_down):
+    node = Node(None, 0, "p", 1, 0, ink=f"{colour.to_hex(text)}{alpha:02x}", font_size=14)
+    node.style, box = {"text-shadow": "none"}, Box(5, 5, 40, 12)
+    ground = np.full((12, 40, 3), behind, np.uint8)
+    shown = ground.copy()
+    shown[:inked_down, :inked_across:2] = text
+    short = ink._on_one_colour(node, word := Word("Tea", box, 15), box, ground, shown)
+    long = ink._on_any_ground(node, word, box, ground.astype(float), shown.astype(float))
+    assert replace(short, contrast=pytest.approx(short.contrast)) == long

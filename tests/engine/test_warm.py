@@ -6,7 +6,6 @@ import pytest
 
 from benchmarks.agreement import findings
 from tests.engine.lab import DESKTOP, Lab, checks, page, png
-from tests.engine.test_use import STORE
 from tests.support.command import wait_for
 from visionqa.engine import warm
 from visionqa.engine.capture import spares
@@ -14,6 +13,11 @@ from visionqa.engine.inspection import capture_control, inspect_variation
 from visionqa.engine.trial import Code, Site, Treatment
 
 MARK = "<img src=/mark.png alt=Mark>"  # each load asks the site for it
+COUNTER = page(
+    "<p id=counter><button id=more>One more</button></p><p id=count>0</p>"
+    "<script>more.onclick = () => count.textContent++</script>",
+    "button{background:#eee;color:#000}button:hover{color:#fff;background:#036}",
+)
 
 
 @pytest.fixture
@@ -28,9 +32,9 @@ def loads(site):
 
 
 def test_the_warm_path_finds_what_fresh_loads_find(site, kept, monkeypatch):
-    shop = Site(url=site.add("/", STORE), viewports=[DESKTOP])
+    shop = Site(url=site.add("/", COUNTER), viewports=[DESKTOP])
     for code, check in [
-        (Code(css="#menu a{color:#fff}"), "contrast"),
+        (Code(css="#more{background:#fde68a}"), "contrast"),
         (Code(js="counter.innerHTML = '<button id=more>Add one</button>'"), "behaviour"),
     ]:
         control = kept.control(shop)

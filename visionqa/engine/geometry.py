@@ -43,12 +43,16 @@ class Box(NamedTuple):
         return self.x + self.width / 2, self.y + self.height / 2
 
     def intersection(self, other: "Box") -> "Box":
-        return Box.from_edges(
-            max(self.x, other.x), max(self.y, other.y), min(self.right, other.right), min(self.bottom, other.bottom)
-        )
+        # Written out, since a large page asks this a million times.
+        x, y, width, height = self
+        left, top, across, down = other
+        right, bottom = min(x + width, left + across), min(y + height, top + down)
+        left, top = max(x, left), max(y, top)
+        return Box(left, top, right - left if right > left else 0.0, bottom - top if bottom > top else 0.0)
 
     def share_inside(self, other: "Box") -> float:
-        return self.intersection(other).area / self.area if self.area else 0.0
+        area = self.width * self.height
+        return self.intersection(other).area / area if area else 0.0
 
     def distance(self, other: "Box") -> float:
         """The space between them; if negative, how far one must move to be clear of the other."""
@@ -65,8 +69,9 @@ class Box(NamedTuple):
         return Box(self.x + dx, self.y + dy, self.width, self.height)
 
     def rounded(self) -> "Box":
-        left, top, right, bottom = (round(edge) for edge in self.edges)
-        return Box(left, top, right - left, bottom - top)
+        x, y, width, height = self
+        left, top = round(x), round(y)
+        return Box(left, top, round(x + width) - left, round(y + height) - top)
 
 
 class BoxIndex(Generic[T]):

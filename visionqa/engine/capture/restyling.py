@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from visionqa.engine.capture.control import Baseline
 from visionqa.engine.capture.delivery import SettledInjection
-from visionqa.engine.capture.variation_arm import Arm
+from visionqa.engine.capture.variation_arm import Arm, spare_for
 from visionqa.engine.capture.visit import visiting
 from visionqa.engine.handover import Styles
 from visionqa.engine.measure.scene import Scene
@@ -40,8 +40,8 @@ class LoadedPage:
             if self._arm and self.takes(baseline, delivery):
                 return await self._restyled(self._arm, delivery)
             await self.close()
-            load = baseline.load
-            visit = await self._exits.enter_async_context(visiting(delivery.site, load.course, load.stalled))
+            load, spare = baseline.load, await spare_for(baseline, delivery)
+            visit = await self._exits.enter_async_context(visiting(delivery.site, load.course, load.stalled, spare))
             self._arm = Arm(visit, baseline, delivery)
             scenes = await self._arm.capture(afterlife=False)
             self._known_requests, self._tried_css = set(self._arm.known_requests), delivery.code.css

@@ -1,5 +1,6 @@
 """Takes everything from a page that is holding still: its snapshot, its screenshots and its hit tests."""
 
+import asyncio
 from collections.abc import Collection
 
 from visionqa.engine.errors import PageRefused
@@ -7,7 +8,7 @@ from visionqa.engine.geometry import Box
 from visionqa.engine.limits import MOST_COVER_TESTS, MOST_ELEMENTS, MOST_HEIGHT, MOST_IMAGE_PIXELS
 from visionqa.engine.measure.capture import Capture, Cover, Miss
 from visionqa.engine.measure.picture import Picture
-from visionqa.engine.measure.snapshot import Node, Word
+from visionqa.engine.measure.snapshot import Node, Snapshot, Word
 from visionqa.engine.page.probe import Probe
 
 BAND_MARGIN = 160
@@ -38,7 +39,10 @@ async def _capture(probe: Probe, around: Collection[int]) -> Capture:
         band = Box.around(boxes).grown(BAND_MARGIN).rounded()
         band = screen if band.bottom <= screen.bottom + BAND_MARGIN else band
         region = region.intersection(Box(0, band.y, region.width, band.height)) if band.y < region.bottom else screen
-    return Capture(data, await _picture(probe, region, screen))
+    picture, page = await asyncio.gather(_picture(probe, region, screen), asyncio.to_thread(Snapshot, data))
+    taken = Capture(data, picture)
+    taken.page = page
+    return taken
 
 
 async def add_backdrop(probe: Probe, taken: Capture, texts: list[Node]) -> None:

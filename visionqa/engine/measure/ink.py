@@ -2,18 +2,22 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure import colour
 from visionqa.engine.measure.capture import Capture
 from visionqa.engine.measure.colour import Colours, Rgb
+from visionqa.engine.measure.picture import Pixels
 from visionqa.engine.measure.snapshot import Node, Word, pixels
 
 MOST_WORDS_MEASURED = 120
 PERCENTILE = 0.25  # a word is as readable as the worse quarter of what lies behind it
 SHADOWED_PERCENTILE = 0.6  # a shadow only has to be where the strokes are
+PSEUDO_CARRIERS = ("::before", "::after")  # the place of their text is an estimate
 LEAST_INK = 0.25
 COVERED_SHARE = 1 / 3
 FAINTEST_TELLING_INK = 24  # in levels of 255; under this, missing ink cannot be told from faint ink
@@ -48,8 +52,15 @@ def _from_pixels(taken: Capture, node: Node, word: Word) -> Reading | None:
     box = word.box.intersection(node.window).intersection(taken.backdrop.region).rounded()
     if box.area < word.box.area * 0.4 or min(box.width, box.height) < 1:
         return None
-    behind, shown = taken.backdrop.patch(box).astype(np.float64), taken.shot.patch(box).astype(np.float64)
-    estimated = node.carrier in ("::before", "::after")
+    ground, shown = taken.backdrop.patch(box), taken.shot.patch(box)
+    is_plain = node.opacity >= 1 and not (node.carrier in PSEUDO_CARRIERS or node.blended or node.tilted)
+    if is_plain and (flat := ground.tobytes()) == flat[:3] * (len(flat) // 3):
+        return _on_one_colour(node, word, box, ground, shown)
+    return _on_any_ground(node, word, box, ground.astype(np.float64), shown.astype(np.float64))
+
+
+def _on_any_ground(node: Node, word: Word, box: Box, behind: Colours, shown: Colours) -> Reading | None:
+    estimated = node.carrier in PSEUDO_CARRIERS
     if estimated and (own := colour.parse(node.pseudo[node.carrier]["background-color"]))[1] > 0:
         return _against(node, word, colour.over(own[0], own[1], behind.reshape(-1, 3)), PERCENTILE)
 
@@ -72,6 +83,28 @@ def _from_pixels(taken: Capture, node: Node, word: Word) -> Reading | None:
     return Reading(word, reading.contrast, reading.text, reading.behind, _gap(node, box, ink, expected))
 
 
+def _on_one_colour(node: Node, word: Word, box: Box, ground: Pixels, shown: Pixels) -> Reading:
+    """The same reading for the usual case, in which the colours need be worked out only once."""
+    red, green, blue = ground[0, 0].tolist()
+    contrast, text, strength = _pair(node.ink, node.opacity, (red, green, blue))
+    apart = np.maximum(shown, ground) - np.minimum(shown, ground)
+    ink = np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])
+    return Reading(word, contrast, text, (red, green, blue), _gap(node, box, ink, np.full(ink.shape, strength)))
+
+
+@lru_cache(maxsize=1024)
+def _pair(ink: str, opacity: float, behind: Rgb) -> tuple[float, Rgb, float]:
+    """The contrast, the text's colour as it is drawn, and how many levels that is from what lies behind."""
+    own, alpha = colour.parse(ink)
+    text = colour.over(own, alpha * opacity, behind)
+    return float(colour.contrast(text, behind)), colour.to_rgb(text), float(np.abs(text - behind).max())
+
+
+@lru_cache(maxsize=4096)
+def _slice_starts(width: int, slices: int) -> NDArray[np.intp]:
+    return np.linspace(0, width, slices, endpoint=False).astype(np.intp)
+
+
 def _mixed(node: Node, behind: Colours) -> Colours:
     ink, alpha = colour.parse(node.ink)
     return colour.over(ink, alpha * node.opacity, behind)
@@ -85,10 +118,10 @@ def _against(node: Node, word: Word, behind: Colours, percentile: float) -> Read
     return Reading(word, float(contrasts[chosen]), colour.to_rgb(text[chosen]), colour.to_rgb(behind[chosen]))
 
 
-def _gap(node: Node, box: Box, ink: Colours, expected: Colours) -> tuple[float, float] | None:
+def _gap(node: Node, box: Box, ink: Colours | Pixels, expected: Colours) -> tuple[float, float] | None:
     """Looks at the word in slices about a letter wide, and in its upper and lower half."""
     slices = max(1, int(box.width / max(6.0, node.drawn_font_size * 0.6)))
-    starts = np.linspace(0, ink.shape[1], slices, endpoint=False).astype(np.intp)
+    starts = _slice_starts(ink.shape[1], slices)
     cuts = [(np.maximum.reduceat(ink.max(axis=0), starts), np.maximum.reduceat(expected.max(axis=0), starts), 1)]
     if ink.shape[0] >= 6:
         cuts.append((ink.max(axis=1), expected.max(axis=1), 0))

@@ -23,11 +23,15 @@ class Picture:
         # Opened as a PNG directly: a tall page is past the size at which `Image.open` suspects an attack.
         image = PngImagePlugin.PngImageFile(io.BytesIO(self.png))
         image.load()
-        return image
+        return image if image.mode == "RGB" else image.convert("RGB")
+
+    def decode(self) -> None:
+        """Ahead of need, while the browser is busy."""
+        _ = self._image
 
     def crop(self, box: Box) -> Image.Image:
         inside = box.rounded().intersection(self.region).shifted(-self.region.x, -self.region.y)
-        return self._image.crop(inside.edges).convert("RGB")
+        return self._image.crop(inside.edges)
 
     def patch(self, box: Box) -> Pixels:
         crop = self.crop(box)

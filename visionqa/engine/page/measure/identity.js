@@ -31,8 +31,10 @@ function assignKeys(element = document.documentElement, key = 1, found = []) {
 
 /** Keys for elements that arrived after tagging. One that replaces another takes over its key. */
 export function keyedElements() {
+  const elements = descendants();
+  if (elements.every((element) => keys.has(element))) return elements;
   usedKeys.clear();
-  for (const element of descendants()) if (keys.has(element)) usedKeys.add(keyOf(element));
+  for (const element of elements) if (keys.has(element)) usedKeys.add(keyOf(element));
   return assignKeys();
 }
 

@@ -1,11 +1,11 @@
 // What a visitor can see of the page, cheap enough to take before and after each gesture.
-import { CONTROLS, childrenOf, drawnParent, OPAQUE, ownText } from "../core/dom.js";
-import { hash, squash } from "../core/text.js";
+import { CONTROLS, drawnParent, OPAQUE, ownText } from "../core/dom.js";
+import { squash } from "../core/text.js";
 import { attributeHash, keyedElements, keyOf } from "../measure/identity.js";
 
 /**
  * @import { AnyElement } from "../core/dom.js"
- * @typedef {{ element: HTMLElement, text: string, paint: number, trim: number, marks: number }} Seen
+ * @typedef {{ element: HTMLElement, text: string, paint: string, trim: string, marks: number }} Seen
  * @typedef {Map<number, Seen>} Look by key
  */
 
@@ -34,13 +34,13 @@ const exposures = (elements) =>
     for (const element of elements) observer.observe(element);
   });
 
-/** Empty for a mere box. @param {AnyElement} element */
-function contentOf(element) {
+/** Empty for a mere box. @param {AnyElement} element @param {string} words its own */
+function contentOf(element, words) {
   if (/^(checkbox|radio)$/.test(element.type ?? "")) return element.checked ? "<ticked>" : "<not ticked>";
   if (/^(input|textarea|select)$/.test(element.localName)) return element.value || `<${element.localName}>`;
   if (element.localName === "img") return `<img ${element.getAttribute("src")?.slice(-60)}>`;
   return (
-    squash(ownText(element).replace(ICON_GLYPHS, "")) ||
+    (words && squash(words.replace(ICON_GLYPHS, ""))) ||
     (OPAQUE.has(element.localName) || element.matches(CONTROLS) ? `<${element.localName}>` : "")
   );
 }
@@ -50,18 +50,20 @@ const valuesOf = (style, names) => names.map((name) => style.getPropertyValue(na
 
 /** @param {HTMLElement} element @param {CSSStyleDeclaration} style @param {number} height that shows @returns {Seen} */
 function describe(element, style, height) {
-  const [text, children] = [contentOf(element), childrenOf(element)];
-  const icons = text || !children.length ? ["::before", "::after"].map((name) => getComputedStyle(element, name)) : [];
+  const words = ownText(element);
+  const text = contentOf(element, words);
+  const icons =
+    text || !element.firstElementChild ? ["::before", "::after"].map((name) => getComputedStyle(element, name)) : [];
   const paint = [
     valuesOf(style, PAINT),
     ...icons.filter((icon) => icon.content !== "none").map((icon) => icon.content + valuesOf(icon, PAINT)),
-    ownText(element) ? Math.round(height / 8) : "",
+    words ? Math.round(height / 8) : "",
   ];
   return {
     element,
     text: text.slice(0, 200).toWellFormed(),
-    paint: hash(paint.join("|")),
-    trim: hash(valuesOf(style, TRIM)),
+    paint: paint.join("|"),
+    trim: valuesOf(style, TRIM),
     marks: attributeHash(element),
   };
 }

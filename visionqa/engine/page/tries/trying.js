@@ -7,6 +7,7 @@ import { pageScroller } from "../core/scrolling.js";
 import { adoptEverywhere } from "../core/sheets.js";
 import { nextFrame, nextTask } from "../core/tasks.js";
 import { keepQuiet } from "../experiment/afterlife.js";
+import { mutationCount } from "../experiment/authorship.js";
 import { scrollTo } from "../experiment/reveal.js";
 import { advance, runFrames } from "../experiment/winding.js";
 import { keyedElements, keyOf } from "../measure/identity.js";
@@ -30,6 +31,8 @@ const heard = {
 };
 /** @type {{ first: Look, last: Look, top: number }} */
 const looks = { first: new Map(), last: new Map(), top: 0 };
+/** @type {{ look: Look, mutations: number } | null} the one with which the last try was found to be undone */
+let undone = null;
 const scroller = () => mainScroller() ?? pageScroller();
 
 /** @param {number} key @returns {AnyElement | undefined} */
@@ -98,7 +101,8 @@ function stopBackground() {
 export async function startWatching(first) {
   stopBackground();
   finishAnimations();
-  looks.last = await look();
+  looks.last = first && undone?.mutations === mutationCount ? undone.look : await look();
+  undone = null;
   if (first) Object.assign(looks, { first: looks.last, top: scroller().scrollTop });
   Object.assign(heard, {
     calls: new Set(),
@@ -163,7 +167,10 @@ export async function isAsItWas() {
   if (scroller().scrollTop !== looks.top) await scrollTo(looks.top);
   finishAnimations();
   if (location.href.split("#")[0] !== heard.address.split("#")[0]) return false;
-  return Object.values(differences(looks.first, await look(), () => true)).every((parts) => !parts.length);
+  const now = await look();
+  const isSame = Object.values(differences(looks.first, now, () => true)).every((parts) => !parts.length);
+  undone = isSame ? { look: now, mutations: mutationCount } : null;
+  return isSame;
 }
 
 /** @param {Element} element */
