@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tests.engine.lab import add
+from tests.engine.lab import SHOP, add, page
 
 
 @dataclass
@@ -13,6 +13,7 @@ class Case:
     says: str = ""  # part of the description
     expect: tuple = ()
     is_used: bool = False  # its controls are tried
+    html: str = SHOP
 
 
 VISIBLE = ".price{font-weight:700}"
@@ -22,6 +23,17 @@ NOTICE = "<div class=bar>Free delivery <button onclick=this.parentNode.remove()>
 REWORD = "document.querySelector('h1').textContent = 'New tea';"
 DIALOG = (
     ".veil{position:fixed;inset:0;background:#000a}.box{margin:100px auto;width:300px;padding:20px;background:#fff}"
+)
+
+
+WAVE = page(
+    "<header><h1>Tea</h1></header><svg viewBox='0 0 9 1'><path d='M0 0H9V1z'/></svg><p>By post</p>",
+    "header{padding:16px;background:#14532d;color:#fff}svg{display:block;fill:#14532d}",
+)
+TICK = page(
+    "<label><span>Send me offers</span></label>",
+    "label{display:block;position:relative;margin:16px;padding-left:28px}"
+    "label::before{content:'';position:absolute;left:0;top:4px;width:16px;height:16px;background:#111}",
 )
 
 
@@ -328,6 +340,10 @@ CASES = {
             Case("closable bar over the footer", BAR, add(NOTICE), is_used=True),
         ],
     ),
+    "seam": (
+        [Case("left behind", "header{background:#7c2d12}", says="#14532d", html=WAVE)],
+        [Case("recoloured too", "header{background:#7c2d12}svg{fill:#7c2d12}", html=WAVE)],
+    ),
     "scroll_lock": (
         [
             Case("overflow", "body{overflow:hidden}", says="no longer scrolls"),
@@ -544,9 +560,11 @@ CASES = {
             Case("link", "nav a:last-child{margin-top:14px}", says="14 px lower"),
             Case("card", ".black{position:relative;top:20px}"),
             Case("part of a card", ".black .price{position:relative;top:14px}", says="14 px lower"),
+            Case("tick box", "label{padding-top:16px}", says="its first line", html=TICK),
             Case("slipped", "nav a:last-child{transform:translateY(14px)}", says="14 px lower"),
         ],
         [
+            Case("a larger label", "label{font-size:20px}", html=TICK),
             Case("featured card raised", ".black{transform:translateY(-12px)}"),
             Case("one is larger", "nav a:last-child{font-size:18px}"),
             Case("the same part of every card", ".price{margin-top:40px}"),
@@ -629,6 +647,12 @@ CASES = {
                 ".price{font-size:11px}",
                 add("<span class=price>Prices include tax</span>", ".story"),
                 says="uses that class too",
+            ),
+            Case(
+                "bare field",
+                js=add("<p><input placeholder=Company></p>", "form"),
+                says="default look",
+                html=page("<form><input class=own placeholder=Name></form>", ".own{border:1px solid;padding:8px}"),
             ),
             Case("classes overwritten", js="document.querySelector('.gift').className = 'bold'", says="default look"),
         ],

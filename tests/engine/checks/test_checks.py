@@ -11,7 +11,7 @@ def cases(which):
 
 
 def run(lab, case):
-    return lab.run(case.css, case.js, expect=case.expect, only_at_rest=not case.is_used)
+    return lab.run(case.css, case.js, html=case.html, expect=case.expect, only_at_rest=not case.is_used)
 
 
 @pytest.mark.parametrize(("check", "case"), cases(0))

@@ -10,7 +10,7 @@ from visionqa.engine.measure.relations import EXACT_PX, Pair, column_offset, lik
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node, sides
-from visionqa.engine.measure.things import NOTICEABLE_PX, face, is_card, solid
+from visionqa.engine.measure.things import NOTICEABLE_PX, Thing, face, is_card, solid
 
 
 @check(
@@ -32,6 +32,27 @@ def find(scene: Scene) -> Findings:
             lines = relations.lines(relations.items(parent))
             yield from _new_in_row(scene, lines)
             yield from _off_centre(scene, parent, lines)
+    for thing in scene.things:
+        if thing.is_ornament and thing.kind == "icon" and (old := scene.former(thing)):
+            yield from _off_its_line(scene, thing, old)
+
+
+def _off_its_line(scene: Scene, mark: Thing, old: Thing) -> Findings:
+    """A drawn tick box or bullet is placed by offsets, so it stays when its text moves down."""
+    was, now = _drop(old), _drop(mark)
+    is_moved = any(one.startswith(mark.part) and "inset" in one for one in decided(scene, mark.node))
+    is_centred = abs(mark.box.centre[1] - mark.node.box.centre[1]) <= EXACT_PX  # on all of its lines
+    if was is None or now is None or is_moved or is_centred or abs(was) > NOTICEABLE_PX:
+        return
+    if abs(now) > max(2 * NOTICEABLE_PX, mark.box.height / 2) and scene.shows(mark):
+        description = f"{mark} was level with its first line, and is now {abs(now):.0f} px off it."
+        fix = f"{mark.part} of {selector(mark.node)} must be level with its first line."
+        yield Fault(mark.node, description, fix, scene.cause(mark.node), weight=abs(now))
+
+
+def _drop(mark: Thing) -> float | None:
+    first = next((word for part in mark.node.subtree() for word in part.seen_words), None)
+    return mark.box.centre[1] - first.box.centre[1] if first else None
 
 
 def _has_card(pair: Pair) -> bool:

@@ -99,17 +99,19 @@ def _shows(scene: Scene, node: Node, accident: Accident) -> bool:
 
 
 def _is_bare(node: Node) -> bool:
-    """A link or button as the browser draws it when no rule matches."""
-    return node.control and (node.ink == "#0000ee" or node.style.get("border-style") == "outset")
+    """A link, button or field as the browser draws it when no rule matches."""
+    return node.control and (node.ink == "#0000ee" or node.style.get("border-style") in ("outset", "inset"))
 
 
 def _unstyled(scene: Scene) -> Findings:
-    usual = {node.tag for node in scene.before.page.nodes if node.seen and _is_bare(node)} if scene.before else set()
+    olds = [node for node in scene.before.page.nodes if node.seen] if scene.before else []
+    usual, has_fields = {node.tag for node in olds if _is_bare(node)}, any(node.is_field for node in olds)
     for node in scene.nodes:
         if not _is_bare(node) or node.tag in usual or scene.rules(node) or node.inline:
             continue
         twin = scene.twin(node)
-        if twin.framed if twin else node.made and node.classes and node.parent and not node.parent.made:
+        is_meant_to_match = has_fields if node.is_field else node.classes and node.parent and not node.parent.made
+        if twin.framed if twin else node.made and is_meant_to_match:
             description = f"{name(node)} has the browser's default look: none of the page's styles reach it."
-            fix = "It must look like the page's own buttons or links, whose rules do not reach it where it is."
+            fix = "It must look like the page's own of its kind, whose rules do not reach it where it is."
             yield Fault(node, description, fix, scene.cause(node))
