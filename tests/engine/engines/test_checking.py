@@ -1,11 +1,14 @@
 """Variations checked in several engines."""
 
+import psutil
 import pytest
 
-from tests.engine.lab import page, said
+from tests.engine.lab import DESKTOP, page, said
 from visionqa.engine.browser import engines
-from visionqa.engine.browser.portable import PortableEngine
-from visionqa.engine.errors import BrowserError
+from visionqa.engine.browser.options import BrowserOptions
+from visionqa.engine.browser.portable import PortableEngine, webkit
+from visionqa.engine.browser.tab import open_tab
+from visionqa.engine.errors import BrowserError, BrowserLost
 from visionqa.engine.steps import Step
 from visionqa.engine.trial import Claim
 
@@ -85,3 +88,20 @@ def test_a_missing_engine_is_an_error_that_names_the_command(lab, monkeypatch, t
         BrowserError, match=r"Firefox did not start: there is no program at .* Install it with `.*firefox"
     ):
         lab.run("h1{color:red}", html=page("<h1>Coffee</h1>"), browsers=["firefox"])
+
+
+@pytest.mark.skipif(not webkit.is_installed(), reason="It ends the host of WebKitGTK")
+def test_a_browser_that_dies_is_not_blamed_on_the_page_and_is_replaced():
+    async def kill():
+        tab = await open_tab(BrowserOptions(), DESKTOP, [], browser="webkit")
+        try:
+            for child in psutil.Process().children():
+                if "gtk_host" in " ".join(child.cmdline()):
+                    child.kill()
+            await tab.page.evaluate("new Promise(() => {})", 30)
+        finally:
+            await tab.close()
+
+    with pytest.raises(BrowserLost):
+        engines.run(kill())
+    assert engines.run(engines.get("webkit").describe()).startswith("WebKit")

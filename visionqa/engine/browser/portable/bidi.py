@@ -6,12 +6,13 @@ import itertools
 import json
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 from visionqa.engine.browser.interface import Ability, Cookie, Thrown
 from visionqa.engine.browser.portable.driver import News, Setting, Threw
 from visionqa.engine.characters import without_halves
-from visionqa.engine.errors import Crashed, Declined, Navigated
+from visionqa.engine.errors import BrowserError, Crashed, Declined, Navigated
 from visionqa.engine.geometry import Box
 
 Json = dict[str, Any]
@@ -57,15 +58,17 @@ class BidiDriver:
 
     async def open_window(self, setting: Setting, news: News) -> "BidiWindow":
         made = await self.send("browser.createUserContext", acceptInsecureCerts=True, proxy=socks(setting.proxy_port))
-        user = [made["userContext"]]
-        await self.send("emulation.setUserAgentOverride", userAgent=setting.user_agent, userContexts=user)
-        await self.send("emulation.setLocaleOverride", locale=setting.locale, userContexts=user)
-        context = (await self.send("browsingContext.create", type="tab", userContext=user[0]))["context"]
-        window, self.owners[context] = BidiWindow(self, user[0], context), news
-        channel = {"type": "channel", "value": {"channel": context}}
-        await window.preload(setting.script, arguments=[channel])
-        await window.resize(setting.viewport.width, setting.viewport.height)
+        window = BidiWindow(self, made["userContext"])
+        try:
+            await window.set_up(setting, news)
+        except BaseException:
+            with suppress(BrowserError):
+                await window.close()
+            raise
         return window
+
+    async def ping(self) -> None:
+        await self.send("session.status")
 
     async def send(self, method: str, **params: Any) -> Json:
         number = next(self._numbers)
@@ -107,15 +110,20 @@ class BidiDriver:
 
 
 class BidiWindow:
-    def __init__(self, driver: BidiDriver, user: str, context: str) -> None:
-        self._driver, self._send, self._user, self._context = driver, driver.send, user, context
+    def __init__(self, driver: BidiDriver, user: str) -> None:
+        self._driver, self._send, self._user, self._context = driver, driver.send, user, ""
         self._jar = {"type": "storageKey", "userContext": user}
 
-    async def preload(self, function: str, **more: Any) -> None:
-        await self._send("script.addPreloadScript", functionDeclaration=function, contexts=[self._context], **more)
+    async def set_up(self, setting: Setting, news: News) -> None:
+        await self._send("emulation.setUserAgentOverride", userAgent=setting.user_agent, userContexts=[self._user])
+        await self._send("emulation.setLocaleOverride", locale=setting.locale, userContexts=[self._user])
+        self._context = (await self._send("browsingContext.create", type="tab", userContext=self._user))["context"]
+        self._driver.owners[self._context] = news
+        await self._preload(setting.script, arguments=[{"type": "channel", "value": {"channel": self._context}}])
+        await self.resize(setting.viewport.width, setting.viewport.height)
 
     async def add_script(self, source: str) -> None:
-        await self.preload(f"() => {{{source}\n}}")
+        await self._preload(f"() => {{{source}\n}}")
 
     async def navigate(self, url: str) -> None:
         await self._send("browsingContext.navigate", context=self._context, url=url, wait="none")
@@ -173,6 +181,9 @@ class BidiWindow:
     async def close(self) -> None:
         self._driver.owners.pop(self._context, None)
         await self._send("browser.removeUserContext", userContext=self._user)
+
+    async def _preload(self, function: str, **more: Any) -> None:
+        await self._send("script.addPreloadScript", functionDeclaration=function, contexts=[self._context], **more)
 
     async def _evaluate(self, expression: str, context: str, *, awaits: bool = True) -> Json:
         target = {"context": context}

@@ -71,6 +71,10 @@ class BuildDriver:
         page.on("crash", lambda _: news.died())
         return BuildWindow(page)
 
+    async def ping(self) -> None:
+        with _translated():
+            await (await self._browser.new_context()).close()
+
     async def close(self) -> None:
         with suppress(Exception):  # the driver closes its browser on the way out
             await self._playwright.stop()

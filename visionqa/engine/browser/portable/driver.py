@@ -84,4 +84,7 @@ class Driver(Protocol):
 
     async def open_window(self, setting: Setting, news: News) -> Window: ...
 
+    async def ping(self) -> None:
+        """Returns once the browser has answered, whatever its pages are doing."""
+
     async def close(self) -> None: ...

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from visionqa.engine.browser.portable.page import PortablePage
 
 START_SECONDS = 90
+FROZEN_SECONDS = 30
 DEBIAN_PACKAGES = {
     "firefox": "firefox-esr",
     "webkit": "gir1.2-webkit2-4.1 python3-gi python3-gi-cairo xvfb",
@@ -64,10 +65,16 @@ class PortableEngine:
         raise BrowserError("Only Chromium prints.")
 
     async def take_pulse(self) -> None:
-        if dead := [self._drivers.pop(dark) for dark, driver in list(self._drivers.items()) if driver.gone.done()]:
-            lost, self.lost = self.lost, self._loop.create_future()
-            lost.set_result(None)
-            await asyncio.shield(asyncio.gather(*(driver.close() for driver in dead)))
+        """A frozen browser counts as dead, or its pages would be blamed for hanging."""
+        for dark, driver in list(self._drivers.items()):
+            try:
+                await asyncio.wait_for(driver.ping(), FROZEN_SECONDS)
+            except (BrowserError, TimeoutError):
+                if self._drivers.get(dark) is driver:
+                    del self._drivers[dark]
+                    lost, self.lost = self.lost, self._loop.create_future()
+                    lost.set_result(None)
+                    await asyncio.shield(driver.close())
 
     async def close(self) -> None:
         drivers, self._drivers = self._drivers, {}

@@ -33,7 +33,7 @@ class Program:
             yield line.decode(errors="replace")
 
     def say(self, line: str) -> None:
-        if self.process.stdin:
+        if self.process.stdin and not self.process.stdin.is_closing():
             self.process.stdin.write(f"{line}\n".encode())
 
 

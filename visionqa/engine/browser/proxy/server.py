@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import logging
 import re
 from collections import Counter
 from contextlib import suppress
@@ -83,6 +84,10 @@ class Proxy:
                     self.serving[plain(url)] += 1
                     try:
                         await self._take(line, Request(without_mark(url), method, kind_of(url, headers), body, headers))
+                    except LINE_FAULTS:
+                        raise
+                    except Exception:  # which must not end the tab's other requests
+                        return logging.getLogger(__name__).exception("The proxy failed at a request")
                     finally:
                         self.serving[plain(url)] -= 1
 

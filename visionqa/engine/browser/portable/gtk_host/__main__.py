@@ -32,7 +32,7 @@ def main():
         if method == "session.new":
             version = f"{WebKit2.get_major_version()}.{WebKit2.get_minor_version()}.{WebKit2.get_micro_version()}"
             return {"capabilities": {"browserVersion": version}}
-        if method == "session.subscribe":
+        if method in ("session.subscribe", "session.status"):
             return {}
         if method == "browser.createUserContext":
             name = str(os.urandom(8).hex())
