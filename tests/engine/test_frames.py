@@ -34,3 +34,9 @@ def test_a_frame_may_be_resized_or_moved(lab, html, css, js):
     inspection = lab.run(css, js, html=html)
     assert checks(inspection) == [], said(inspection)
     assert sorted(inspection.coverage.frames) == ['the "Booking" frame', 'the "Notes" frame']
+
+
+def test_an_empty_editor_that_is_moved_and_so_loses_its_document_is_blank(lab):
+    html = page("<form><iframe></iframe></form><script>frames[0].document.designMode = 'on'</script>")
+    js = "const card = document.createElement('div'); document.body.append(card); card.append(document.forms[0])"
+    assert [defect.check for defect in lab.run("div{padding:24px}", js, html=html).defects] == ["frame_content"]

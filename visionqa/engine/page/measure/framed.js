@@ -14,7 +14,7 @@ function collect(element, parts) {
   if (parts.length >= MOST_PARTS || style.display === "none" || style.opacity === "0") return;
   const box = element.getBoundingClientRect();
   const isPage = element.matches("html,body");
-  const isControl = element.matches(CONTROLS);
+  const isControl = element.matches(CONTROLS) || (element === document.body && element.isContentEditable);
   // What a list or a map keeps out of sight by itself is not the frame's doing, so it counts as one picture.
   const overflows = element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
   const isPicture = element.matches(PICTURES) || (!isPage && style.overflow !== "visible" && overflows);
