@@ -86,6 +86,7 @@ async def load_spare(site: Site, load: Load) -> Visit:
         visit.tab.interceptor.replay = Replay(load.recording)
         await visit.start()
         await get_ready(visit, load)
+        await visit.probe.survey()  # which the page remembers
         await visit.pause()
     return visit
 

@@ -17,25 +17,34 @@ export function watchMedia() {
   });
 }
 
-/** @param {CSSStyleSheet} sheet */
-function rulesOf(sheet) {
+/** @typedef {{ terms: string, media: string[], hovered: string[] }} Summary */
+/** @type {WeakMap<CSSStyleSheet, Summary>} */
+const summaries = new WeakMap();
+
+/** A framework's sheet has thousands of rules, so it is read once for each size of window. @param {CSSStyleSheet} sheet */
+function summaryOf(sheet) {
   try {
-    return [...styleRules(sheet.cssRules)];
+    const [terms, known] = [`${sheet.cssRules.length} ${innerWidth} ${innerHeight}`, summaries.get(sheet)];
+    if (known?.terms === terms) return known;
+    const rules = [...styleRules(sheet.cssRules)];
+    const hovered = rules
+      .filter((rule) => rule.active && rule.selector.includes(":hover"))
+      .map((rule) => rule.selector);
+    const summary = { terms, media: [...new Set(rules.flatMap((rule) => rule.media))], hovered };
+    if (sheet.href) summaries.set(sheet, summary); // scripts rewrite the others
+    return summary;
   } catch {
     return null; // another site's cannot be read
   }
 }
 
 export function survey() {
-  const sheets = openRoots().flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets].map(rulesOf));
-  const rules = sheets.flatMap((found) => found ?? []);
-  const selectors = rules
-    .filter((rule) => rule.active && rule.selector.includes(":hover"))
-    .map((rule) => rule.selector);
+  const sheets = openRoots().flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets].map(summaryOf));
+  const selectors = sheets.flatMap((sheet) => sheet?.hovered ?? []);
   const pointed = selectors.flatMap((list) => list.split(/,(?![^(]*\))/)).filter((one) => one.includes(":hover"));
   const schemes = `${getComputedStyle(document.documentElement).colorScheme} ${document.querySelector("meta[name=color-scheme]")?.getAttribute("content")}`;
   return {
-    media: [...new Set([...askedMedia, ...rules.flatMap((rule) => rule.media)])],
+    media: [...new Set([...askedMedia, ...sheets.flatMap((sheet) => sheet?.media ?? [])])],
     has_foreign_styles: sheets.includes(null),
     has_both_schemes: schemes.includes("dark") && schemes.includes("light"),
     hoverable: indexesOf(new Set([...new Set(pointed.map((one) => one.split(":hover")[0]))].flatMap(matching))),
