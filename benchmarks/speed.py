@@ -102,8 +102,10 @@ def beside_backstop(name: str, cases: list[Case], repeats: int) -> None:
             (timed(ours, folder)[0], sum(timed(command, folder)[0] for command in theirs)) for _ in range(repeats)
         ]
         compared = json.loads(next(folder.rglob("jsonReport.json")).read_text())["tests"]
-        if len(compared) != 9 or any(test["pair"].get("engineErrorMsg") for test in compared):
-            raise SystemExit("BackstopJS did not capture all nine pairs")
+        if len(compared) != len(cases) * len(NAMED_VIEWPORTS) or any(
+            test["pair"].get("engineErrorMsg") for test in compared
+        ):
+            raise SystemExit("BackstopJS did not capture every pair")
     visionqa, backstop = (statistics.median(times) for times in zip(*rounds, strict=True))
     print(
         f"{name}: VisionQA {visionqa:.1f} s, BackstopJS {backstop:.1f} s, ratio {visionqa / backstop:.2f}; "
