@@ -32,7 +32,7 @@ class Sentry:
         home = urlsplit(course.url)._replace(path="/", query="", fragment="").geturl()
         urls = list(dict.fromkeys(url for load in loads for url in load.sources if url.startswith(home)))[:MOST_FILES]
         blank.add(Request(home), BLANK)
-        self = cls(tab := await open_tab(site, course.viewport, site.pages, also=[course.url]))
+        self = cls(tab := await open_tab(site, course.viewport, site.pages, also=[course.url], browser=course.browser))
         self._closing = asyncio.create_task(self._close_after(seconds))
         tab.interceptor.replay, tab.interceptor.introduces_itself = Replay(blank), True
         try:
