@@ -30,6 +30,8 @@ def recolouring(case: Case) -> Iterator[Edit]:
         return
     inked = [node for node in case.harmed if not _is_a_box(case, node) and node.tag != "img"]
     yield from _for_the_state(case, inked)
+    if any(IN_DARK_MODE in attempt.state for attempt in case.sightings[0].attempts):
+        return  # the light page keeps the colours that were asked for
     yield from _for_the_parts(case, inked)
     yield from _for_the_text(case, inked)
     yield from _for_the_ground(case, inked)

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from visionqa.engine.measure.legibility import LARGE_PX
 from visionqa.engine.measure.snapshot import Node, pixels, sides
-from visionqa.engine.measure.things import is_card
 from visionqa.engine.repair.edits.writing import px
 from visionqa.engine.repair.sheet import Declaration
 from visionqa.engine.repair.source import Edit, Splice, edit
@@ -80,14 +79,11 @@ def _grown(case: Case, one: Declaration) -> Iterator[Edit]:
 
 
 def _taller(case: Case, one: Declaration, nodes: list[Node]) -> Iterator[Edit]:
-    """Boxes that were given one height keep one height, and a box that was made shorter stays so, and scrolls."""
+    """Boxes that were given one height keep one height. One that was made shorter is not let grow back."""
     lacking = max(map(_lacking_height, nodes), default=0)
     is_shortened = all((twin := case.scene.twin(node)) and twin.box.height > node.box.height for node in nodes)
-    clip = one.rule.get("overflow", "overflow-y")
     if len(nodes) > 1 and lacking and one.name == "height":
         yield edit(one.becomes(px((pixels(one.value) or nodes[0].box.height) + lacking), "min-height"))
-    if is_shortened and lacking and all(map(is_card, nodes)):
-        yield edit(clip.becomes("auto")) if clip else edit(*one.rule.setting({"overflow-y": "auto"}))
     if one.name == "height" and (not nodes or (lacking and not is_shortened)):
         yield edit(one.becomes(one.value, "min-height"))
 
