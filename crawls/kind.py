@@ -87,7 +87,18 @@ def news(run: Run) -> list[str] | None:
 
 
 def _defect_result(finding: Finding) -> dict[str, Any]:
-    shown = {"type", "severity", "source", "selector", "description", "suggested_fix", "dismissed", "viewport", "state"}
+    shown = {
+        "type",
+        "severity",
+        "source",
+        "selector",
+        "description",
+        "suggested_fix",
+        "dismissed",
+        "viewport",
+        "state",
+        "check",
+    }
     defect = finding.defect.model_dump(mode="json", include=shown)
     return {"screen": finding.screen.number, **defect, "steps": finding.steps_to_reproduce}
 

@@ -103,7 +103,8 @@ class Widths:
             defects, screenshot = self._browser.audit() or ([], None)
         except PageRefused:
             return []
-        return [(defect, screenshot) for defect in defects if menus.is_about(defect, brought)]
+        first_of_type = {defect.type: defect for defect in reversed(defects) if menus.is_about(defect, brought)}
+        return [(defect, screenshot) for defect in first_of_type.values()]
 
 
 def _resizing(width: object) -> str:

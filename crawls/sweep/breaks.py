@@ -10,6 +10,8 @@ from visionqa.engine.measure.things import NOTICEABLE_PX
 
 LEAST_ROW = 3  # items that stay in a row from which one drops
 MOST_ITEM_HEIGHT = 90
+SCROLLS_PX = 20  # a page that scrolls sideways by this much is felt to
+PHOTO_PX = 200
 TOP_PX = 200  # a page's header lies within this
 
 
@@ -81,20 +83,23 @@ def _cuts(sketch: Sketch) -> Iterator[Break]:
         left, right = max(part.clip.x, 0), min(part.clip.right, sketch.width)
         for box in part.content:
             lost, is_off = max(left - box.x, box.right - right), box.x >= right or box.right <= left
-            widens = part.layer < 0 and sketch.sideways > 0 and min(box.right, part.clip.right) > sketch.width
+            widens = (
+                part.layer < 0 and sketch.sideways > NOTICEABLE_PX and min(box.right, part.clip.right) > sketch.width
+            )
             if lost <= NOTICEABLE_PX or not part.visible(box) or (is_off and not widens):
                 continue
             at_edge = (left < 2 and box.x < 0) or (right > sketch.width - 2 and box.right > sketch.width)
-            if widens or not _is_cropped(part, at_edge):
+            if (widens and sketch.sideways >= SCROLLS_PX) or not _is_cropped(part, at_edge, lost):
                 yield Break(Kind.OFF_SCREEN if at_edge else Kind.CUT, (part.key,), box, lost)
 
 
-def _is_cropped(part: Part, at_edge: bool) -> bool:
+def _is_cropped(part: Part, at_edge: bool, lost: float) -> bool:
     """On purpose, as a carousel's slides are, and pictures in a frame or in the background."""
     if part.has(Trait.TRANSFORMED):
         return True
     is_placed = any(above.has(Trait.PLACED) for above in part.lineage())
-    return part.has(Trait.PICTURE) and (is_placed or not at_edge or part.box.width > part.clip.width)
+    bleeds = part.box.height > PHOTO_PX and lost < part.box.width / 4
+    return part.has(Trait.PICTURE) and (is_placed or bleeds or not at_edge or part.box.width > part.clip.width)
 
 
 def _spills(sketch: Sketch) -> Iterator[Break]:

@@ -1,8 +1,8 @@
 """Decides whether a visitor would see a fault, from what is drawn on top and from its picture, and words it."""
 
-import numpy as np
+from PIL import ImageChops
 
-from crawls.sweep.breaks import Break, Kind
+from crawls.sweep.breaks import SCROLLS_PX, Break, Kind
 from crawls.sweep.sketch import Sketch, Trait
 from visionqa.engine import images
 from visionqa.engine.findings import Defect, DefectType
@@ -12,8 +12,7 @@ from visionqa.engine.measure.snapshot import Node
 
 CHECK = "sweep"
 INSIDE = 0.9
-SCROLLS_PX = 20
-FAINTEST = 12  # in levels of 255
+FAINTEST = 6  # in levels of 255
 WORDING: dict[Kind, tuple[DefectType, str, str]] = {
     Kind.GONE: (
         DefectType.ELEMENT_MISSING,
@@ -52,16 +51,13 @@ def harms(fault: Break, sketch: Sketch, top_key: int) -> bool:
     return not (under.is_solid and is_inside and is_placed)
 
 
-def shows(fault: Break, sketch: Sketch, png: bytes, box: Box | None) -> bool:
-    """Nobody sees an empty frame or white words on white go astray, unless the page then scrolls sideways."""
-    if box is None or fault.kind in (Kind.GONE, Kind.COLLISION):
+def shows(fault: Break, sketch: Sketch, box: Box | None, png: bytes, without: bytes) -> bool:
+    """Whether hiding its element changes the picture. Nobody sees an empty frame, or white words on white."""
+    if box is None or fault.kind is Kind.GONE or (fault.kind is Kind.OFF_SCREEN and sketch.sideways >= SCROLLS_PX):
         return True
-    if fault.kind is Kind.OFF_SCREEN and sketch.sideways >= SCROLLS_PX:
-        return True
-    screen = images.decode(png)
-    scale = screen.width / sketch.width
-    patch = images.crop(screen, Box(*(side * scale for side in box)).rounded()).convert("L")
-    return bool(np.ptp(np.asarray(patch)) > FAINTEST)
+    difference = ImageChops.difference(*(images.decode(each).convert("L") for each in (png, without)))
+    scale = difference.width / sketch.width
+    return any(images.crop(difference, Box(*(side * scale for side in box)).rounded()).histogram()[FAINTEST:])
 
 
 def defect(fault: Break, nodes: list[Node], sketch: Sketch, where: str) -> Defect:

@@ -37,7 +37,10 @@ def faults(
 ) -> list[Defect]:
     items = brought(closed, opened)
     screen = Box(0, -1e6, opened.width, 2e6)
-    if cut := [item for item in items if item.clickable and item.bounds.share_inside(screen) < LEAST_SHOWN]:
+    # What was there, and has only been pushed aside, is no item of the menu.
+    there = set(map(_mark, closed.elements))
+    own = [item for item in items if item.clickable and _mark(item) not in there]
+    if cut := [item for item in own if item.bounds.share_inside(screen) < LEAST_SHOWN]:
         description = f'{_called(button)} opens a menu whose item "{cut[0].label}" runs off the edge of the screen.'
         return [_defect(DefectType.LAYOUT_BROKEN, button, cut[0].bounds, description, "Align it with the other edge.")]
     lost = [one for one in wide.usable if one.href and one.inside(Role.NAVIGATION) and is_new(one, opened)]

@@ -105,7 +105,10 @@ class WebDriver:
 
     def sweep(self) -> Swept | None:
         sweeper = Sweeper(self.tab.page, self._viewport.height, self._reload, self._settled)
-        return self._run(self._unless_broken(sweeper.sweep(), SWEEP_SECONDS))
+        swept = self._run(self._unless_broken(sweeper.sweep(), SWEEP_SECONDS))
+        for defect, _ in swept.findings if swept and self._watch.unstyled else ():
+            defect.description += " A stylesheet of this page did not load, which may be the cause."
+        return swept
 
     def set_width(self, width: int | None) -> None:
         self._run(self._unless_broken(self.tab.page.resize(width or self._viewport.width, self._viewport.height)))

@@ -76,9 +76,8 @@ class Sweeper:
             if fault and (nodes := await self._named(fault)):
                 alike = [one for one in group if one.fault.kind is fault.kind]
                 where = ranges.in_words(alike, [sketch.width for sketch in sketches])
-                defect, png = await self._pictured(confirming.defect(fault, nodes, fresh, where), fault, fresh)
-                if confirming.shows(fault, fresh, png, defect.box):
-                    return defect, png
+                if pictured := await self._pictured(confirming.defect(fault, nodes, fresh, where), fault, fresh):
+                    return pictured
         return None
 
     async def _named(self, fault: Break) -> list[Node]:
@@ -88,14 +87,17 @@ class Sweeper:
         keys = fault.keys[:2]
         return [self._nodes[key] for key in keys] if all(key in self._nodes for key in keys) else []
 
-    async def _pictured(self, defect: Defect, fault: Break, sketch: Sketch) -> tuple[Defect, bytes]:
-        """Only the screen's width is pictured, since that is what a visitor gets."""
+    async def _pictured(self, defect: Defect, fault: Break, sketch: Sketch) -> tuple[Defect, bytes] | None:
+        """Only the screen is pictured, since that is what a visitor gets. None if the fault does not show."""
         top = await call(self._page, "bringIntoView", [fault.keys[0], fault.box.y])
-        screen = Box(0, 0, sketch.width, sketch.height)
-        shown = fault.box.shifted(0, -top).grown(4).intersection(screen)
+        shown = fault.box.shifted(0, -top).intersection(Box(0, 0, sketch.width, sketch.height))
         png = await self._page.screenshot()
+        await call(self._page, "hideSought")
+        without = await self._page.screenshot()
         await call(self._page, "backToTop")
-        return defect.model_copy(update={"box": shown if shown.area else None}), png
+        if not confirming.shows(fault, sketch, shown if min(shown.width, shown.height) >= 2 else None, png, without):
+            return None
+        return defect.model_copy(update={"box": shown.grown(4) if shown.area else None}), png
 
 
 def _mark(lapse: Lapse) -> object:

@@ -5,7 +5,7 @@ import { watchShadows } from "../core/shadows.js";
 import { realNow, realPause } from "../core/tasks.js";
 import { answers, sources, statusOfAddress } from "./asking.js";
 import { inherit, resume, traceConsequences } from "./consequences.js";
-import { backToTop, bringIntoView, fitsPhones, onTop, sketch } from "./sketch.js";
+import { backToTop, bringIntoView, fitsPhones, hideSought, onTop, sketch } from "./sketch.js";
 
 /** @import { Timer } from "../clock/timers.js" */
 
@@ -100,6 +100,7 @@ export function watchCrawl() {
     calm,
     dropReactions,
     fitsPhones,
+    hideSought,
     markAudit,
     markSweep,
     onTop,

@@ -15,6 +15,7 @@ import { latest } from "../measure/latest.js";
 const MOST_LINES = 12;
 const PICTURES = /^(img|svg|video|canvas|iframe|object|embed)$/;
 const MENUS = "nav,header,[role=navigation],[role=banner],ul[class*=nav],ul[class*=menu],#nav,#header,.navbar";
+const ICONS = "[class*=icon],[class*=symbols]"; // whose word is drawn as one sign
 const range = document.createRange();
 
 /** @param {DOMRect} rect */
@@ -25,7 +26,9 @@ const alpha = (colour) => +(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(colour)?.[1] ??
 
 /** @param {Element} element */
 function linesOf(element) {
+  /** @type {number[][]} */
   const lines = [];
+  if (element.matches(ICONS) && /^[a-z_]+$/.test(element.textContent?.trim() ?? "")) return lines;
   for (const node of drawnChildren(element)) {
     if (!isText(node) || !/[\p{L}\p{N}]/u.test(node.data)) continue;
     range.setStart(node, node.data.search(/\S/));
@@ -117,6 +120,8 @@ export const fitsPhones = () =>
 
 /** @type {HTMLElement | undefined} */
 let sought;
+/** @type {Animation | undefined} */
+let hiding;
 
 /** @param {number} key */
 const elementWith = (key) => keyedElements().find((element) => keyOf(element) === key);
@@ -131,7 +136,13 @@ export function bringIntoView([key, y]) {
   return before - sought.getBoundingClientRect().top;
 }
 
+/** Until `backToTop`. An animation leaves the document as it is. */
+export function hideSought() {
+  hiding = sought?.animate({ opacity: 0 }, { fill: "forwards" });
+}
+
 export function backToTop() {
+  hiding?.cancel();
   for (let above = sought?.parentElement; above; above = above.parentElement) jump(above, 0, 0);
 }
 
