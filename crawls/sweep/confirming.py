@@ -47,7 +47,7 @@ def harms(fault: Break, sketch: Sketch, top_key: int) -> bool:
     )
     is_placed = any(part.has(Trait.PLACED) and part.layer < 0 for part in (*top.below(under), *under.below(top)))
     if under.has(Trait.PICTURE):
-        return not (is_inside or is_placed)
+        return not (is_inside or is_placed or (top.lines and not top.is_solid))
     return not (under.is_solid and is_inside and is_placed)
 
 

@@ -96,15 +96,15 @@ def by_cause(found: list[Lapse], sketches: list[Sketch]) -> list[list[Lapse]]:
     """Those of the same elements, or of near relatives at the same widths, are one fault. The most telling leads."""
     parts = {sketch.width: sketch.parts for sketch in sketches}
     groups: list[tuple[list[Lapse], set[int]]] = []
-    for lapse in sorted(found, key=lambda one: (list(Kind).index(one.fault.kind), -one.fault.px)):
-        kin = _kin(lapse.fault, parts[lapse.worst])
+    for lapse in sorted(found, key=_rank):
+        kin = _kin(lapse, parts[lapse.worst])
         for members, relatives in groups:
             lead = members[0]
             is_near = kin & relatives or (
                 lapse.worst == lead.worst and lapse.fault.box.distance(lead.fault.box) < NEAR_PX
             )
             is_same = lead.fault.kind is lapse.fault.kind and kin & relatives
-            if is_same or (is_near and set(lapse.widths) & set(lead.widths)):
+            if is_same or (is_near and set(lapse.widths) <= set(lead.widths)):
                 members.append(lapse)
                 break
         else:
@@ -112,11 +112,19 @@ def by_cause(found: list[Lapse], sketches: list[Sketch]) -> list[list[Lapse]]:
     return [members for members, _ in groups]
 
 
-def _kin(fault: Break, parts: dict[int, Part]) -> set[int]:
-    """Its elements and their nearest ancestors, short of the page itself."""
+def _rank(lapse: Lapse) -> tuple[int, bool, float]:
+    """What is wholly off the screen cannot be pictured."""
+    return list(Kind).index(lapse.fault.kind), lapse.fault.box.x >= lapse.worst, -lapse.fault.px
+
+
+def _kin(lapse: Lapse, parts: dict[int, Part]) -> set[int]:
+    """Its elements, their nearest ancestors short of the page itself, and any that is too wide for the screen."""
+    fault = lapse.fault
     own = [parts[key] for key in fault.keys[: 2 if fault.kind is Kind.COLLISION else 1] if key in parts]
     levels = 1 if fault.kind is Kind.STRAY else NEAR_KIN
-    return {above.key for part in own for above in list(part.lineage())[:-2][: levels + 1]} | {fault.keys[0]}
+    near = {above.key for part in own for above in list(part.lineage())[:-2][: levels + 1]}
+    wide = {above.key for part in own for above in part.lineage() if above.box.width > lapse.worst + NEAR_PX}
+    return {fault.keys[0], *near, *(wide if fault.kind is Kind.OFF_SCREEN else ())}
 
 
 def in_words(group: list[Lapse], tried: list[int]) -> str:

@@ -63,7 +63,7 @@ async def examine(tab, url, picture):
     for violation in (await Axe().run(page)).response["violations"]:
         yield f"axe {violation['id']} at {[node['target'] for node in violation['nodes'][:3]]}"
     audit = await audit_page(tab.page)
-    picture.write_bytes(audit.screenshot)
+    picture.write_bytes(audit.screenshot or await page.screenshot(full_page=True))
     for defect in audit.defects:
         yield f"{defect.type} at {defect.selector}: {defect.description}"
 

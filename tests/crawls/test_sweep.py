@@ -72,6 +72,22 @@ def test_words_may_lie_on_a_picture_but_not_under_it(picture, top, harms):
     assert confirming.harms(fault, page, top) is harms
 
 
+def test_all_that_one_wide_box_takes_off_the_screen_is_one_fault():
+    def layout(width):
+        rows = [[key, key - 2, "", [0, 0, 700 if key == 3 else width, 900], [], -1, None] for key in (1, 2, 3)]
+        for top in (0, 400):
+            for depth in range(6):
+                edges = [0, top, 700 if depth == 5 else 100, top + 20]
+                rows.append([len(rows) + 1, len(rows) - 1 if depth else 2, "", edges, [edges] * (depth == 5), -1, None])
+        return Sketch({"width": width, "height": 800, "sideways": max(0, 700 - width), "rows": rows})
+
+    sketches = [layout(width) for width in WIDTHS]
+    (group,) = ranges.by_cause(ranges.lapses(sketches), sketches)
+
+    assert len(group) == 2
+    assert ranges.in_words(group, list(WIDTHS)) == "This was seen from 320 to 480 px, and not at 768 px."
+
+
 def test_both_sides_of_breakpoints_that_nearly_meet_are_always_tried():
     chance = random.Random(18)
     for _ in range(50):

@@ -33,3 +33,14 @@ def test_plain_faults_are_found_with_no_control(lab):
         "style='position:absolute;inset:0;width:2000px'></div>"
     )
     assert audit(lab.server.add("/faulty", html)) == ["broken_image", "covered_control", "contrast", "page_overflow"]
+
+
+def test_text_whose_styles_look_fine_is_still_pictured_where_its_ground_is_in_doubt(lab):
+    far = "<body style='background:#fff;color:#111'><p>Plain words</p><div style='height:2000px'></div>"
+    grounds = [
+        "<div style='height:60px;background:#111'></div><p style='margin-top:-40px'>On a neighbour</p>",
+        "<div style='height:9px;background:#111;color:#fff;padding-top:9px'><p>Out of its box</p></div>",
+        "<p style='box-shadow:inset 0 0 0 999px #111'>Under a shadow</p>",
+    ]
+    for number, ground in enumerate(grounds):
+        assert audit(lab.server.add(f"/ground{number}", f"<!doctype html>{far}{ground}")) == ["contrast"], ground
