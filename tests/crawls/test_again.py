@@ -98,7 +98,7 @@ def test_a_crawl_that_reached_only_the_sign_in_could_not_check_and_fixes_nothing
     site.add("/login", page("Sign in", SIGN_IN + faint))
     site.add("/about", page("Who we are", "<p>A shop</p>"))
 
-    run = finish(services.start(project, CrawlSpec(target=site.add("/", redirect("/login"))), inline=True))
+    run = finish(services.start(project, CrawlSpec(target=site.add("/", redirect("/login")), sweep=False), inline=True))
 
     assert (run.status, run.crawl.findings.count(), run.checks.count()) == ("ERROR", 1, 0)
     assert run.error.startswith("The crawl reached nothing but the sign-in. Give it a test account")

@@ -81,6 +81,8 @@ def test_a_crawl_is_started_in_the_browser_and_watched_live(install, site):
         browser.get_by_role("link", name="Crawls").click()
         browser.get_by_role("link", name="New crawl").click()
         browser.get_by_label("Address", exact=True).fill(url)
+        browser.get_by_text("Limits, browser and model").click()
+        browser.get_by_label("Check each kind of screen").uncheck()
         browser.get_by_role("button", name="Start crawl").click()
         expect(browser.locator("#now")).to_contain_text("Now on screen 2")
         expect(browser.locator("#step-1")).to_contain_text("Rule 90")

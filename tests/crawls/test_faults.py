@@ -94,7 +94,7 @@ def test_a_crawl_outlives_its_browser_signs_in_again_and_pays_for_no_reply_twice
     site.add("/home", page("Home", "<a href=/gone>Gone</a> <a href=/chart>Chart</a>"))
     site.add("/chart", page("Chart", "<canvas width=600 height=300></canvas>"))
 
-    run = finish(services.start(project, CrawlSpec(target=site.origin + "/login", **ACCOUNT), inline=True))
+    run = finish(services.start(project, CrawlSpec(target=site.origin + "/login", sweep=False, **ACCOUNT), inline=True))
     assert (run.jobs.get().state, len(provider.chats)) == ("queued", 1)
     crawl = finish(run).crawl
 

@@ -19,7 +19,9 @@ def finish(run):
 
 @pytest.fixture
 def crawl(project):
-    return lambda url, **options: finish(services.start(project, CrawlSpec(target=url, **options), inline=True))
+    return lambda url, **options: finish(
+        services.start(project, CrawlSpec(target=url, sweep=False, **options), inline=True)
+    )
 
 
 def test_the_api_starts_a_crawl_and_gives_its_result(client, api_key, site):

@@ -13,10 +13,10 @@ from visionqa.engine.limits import MOST_ELEMENTS
 from visionqa.engine.measure.artifacts import Network
 from visionqa.engine.measure.capture import Capture
 from visionqa.engine.measure.grounds import unsure_texts
-from visionqa.engine.measure.picture import Picture
-from visionqa.engine.measure.snapshot import NOWHERE
 from visionqa.engine.measure.legibility import words_to_test
+from visionqa.engine.measure.picture import Picture
 from visionqa.engine.measure.scene import Scene
+from visionqa.engine.measure.snapshot import NOWHERE
 from visionqa.engine.page import source
 from visionqa.engine.page.probe import SHORT_CALL_SECONDS, Probe
 

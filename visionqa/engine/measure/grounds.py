@@ -29,9 +29,11 @@ def _is_plain(text: Node, painted: BoxIndex[Node]) -> bool:
     """It is on nothing but the colours of its ancestors, within them, and clear against them."""
     words = [word.box for word in text.seen_words]
     for above in text.lineage():
-        if above.style["background-image"] != "none" or THICK_INSET.search(CLEAR_SHADOW.sub("", above.style["box-shadow"])):
+        shadows = CLEAR_SHADOW.sub("", above.style["box-shadow"])
+        if above.style["background-image"] != "none" or THICK_INSET.search(shadows):
             return False
-        if above.filled and above.tag not in ("html", "body") and any(box.share_inside(above.box) < 0.9 for box in words):
+        is_box = above.filled and above.tag not in ("html", "body")
+        if is_box and any(box.share_inside(above.box) < 0.9 for box in words):
             return False
         if colour.alpha(above.style["background-color"]) == 1:
             break

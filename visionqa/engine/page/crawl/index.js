@@ -60,7 +60,8 @@ async function calm({ firstVisit }) {
     await realPause(10);
     const now = realNow();
     // Skipping to the end of a transition gives the same page sooner.
-    for (const animation of document.getAnimations().filter(endsSoon)) {
+    // Asking works out the styles, which is wasted on half a document.
+    for (const animation of document.readyState === "loading" ? [] : document.getAnimations().filter(endsSoon)) {
       animation.finish();
       changed = now;
     }
