@@ -24,7 +24,8 @@ def _proportion(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
     twin = case.scene.twin(node)
     if twin and "circle" in case.said:
         yield from giving(case, Style(case.harmed, {"flex": "none"}))
-        yield from giving(case, Style(case.harmed, {"aspect-ratio": "1", "height": "auto", "object-fit": "cover"}))
+        pictures = [one for one in case.harmed if one.is_picture]
+        yield from giving(case, Style(pictures, {"aspect-ratio": "1", "height": "auto", "object-fit": "cover"}))
     elif node.is_picture:
         # A photo may be cropped. A logo or a drawing may not, and need not fill its box.
         is_photo = min(node.box.width, node.box.height) > 100 and ".svg" not in node.source
