@@ -117,3 +117,11 @@ def test_a_box_in_the_navigation_that_a_rule_blows_up_is_a_defect(lab):
         "nav,main{padding:16px}.tag{display:inline-block;padding:0 4px;background:#111;color:#fff}",
     )
     assert checks(lab.run(".tag{width:60px;line-height:60px;text-align:center}", html=html)) == ["reach"]
+
+
+def test_stacked_tiles_may_be_set_two_by_two(lab):
+    pair = "<div class=row>" + "<div class=cell><div class=tile>Teas</div></div>" * 2 + "</div>"
+    html = page(
+        pair * 2, ".row{display:flex;flex-wrap:wrap}.cell{width:100%}.tile{margin:8px;height:120px;background:#ddd}"
+    )
+    assert said(lab.run(".cell{width:50%}", html=html)) == []

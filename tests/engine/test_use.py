@@ -119,6 +119,21 @@ def test_a_hover_style_is_checked_though_only_a_phone_is_listed(use):
     assert [(defect.check, defect.state) for defect in found.defects] == [("contrast", 'on hover over "One more"')]
 
 
+def test_cards_that_turn_over_under_the_pointer_are_sound_and_one_stands_for_all(use):
+    html = page(
+        "<main>" + "<div class=card><div class=front>Assam</div></div>" * 3 + "</main>",
+        "main{display:flex;gap:16px}.front{width:200px;height:200px;background:#eee}",
+    )
+    css = (
+        ".card{position:relative}.front,.back{backface-visibility:hidden}.card:hover .back{transform:none}"
+        ".back{position:absolute;inset:0;background:#ddd}.back,.card:hover .front{transform:rotateY(180deg)}"
+    )
+    js = "const back = Object.assign(document.createElement('div'), {className: 'back', innerText: 'Malty'});"
+    js += "for (const card of document.querySelectorAll('.card')) card.append(back.cloneNode(true))"
+    found = use(css, js, html=html)
+    assert (said(found), found.coverage.untried, len(found.coverage.states)) == ([], [], 1)
+
+
 def test_a_pop_up_needs_a_way_out_and_then_passes(use):
     assert checks(use(js=add(POP_UP))) == ["dialogs", "behaviour"]
     good = use(js=add(POP_UP) + SHUTS)

@@ -10,6 +10,7 @@ from visionqa.engine.measure.frames import frame_name, frames_of, inside, is_rea
 from visionqa.engine.measure.lapses import deeds
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import called, selector
+from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.trial import View
 
 MOST_UNOPENED = 10
@@ -22,10 +23,9 @@ def add_coverage(coverage: Coverage, scene: Scene, view: View, shown: set[int]) 
     coverage.widths = sorted({*coverage.widths, int(scene.page.screen.width)})
     tried = scene.get(Tried) or Tried()
     untried = [*tried.untried, *_held_back(scene), *_add_frames(coverage, scene)]
+    unopened = [node for node in tried.unopened if not _is_stood_for(node, shown)]
     untried += [
-        Untried(what=called(node), reason="nothing that was tried shows it")
-        for node in tried.unopened[:MOST_UNOPENED]
-        if node.key not in shown
+        Untried(what=called(node), reason="nothing that was tried shows it") for node in unopened[:MOST_UNOPENED]
     ]
     for attempt in tried.attempts:
         if attempt.node is None or attempt.verb not in ("click", "submit", "type"):
@@ -46,6 +46,17 @@ def add_coverage(coverage: Coverage, scene: Scene, view: View, shown: set[int]) 
         if any(sent.held for sent in attempt.variation.sent):
             untried.append(Untried(what="what follows a request or a link", reason="each was held back from the site"))
     coverage.untried = list(dict.fromkeys([*coverage.untried, *untried]))
+
+
+def _is_stood_for(node: Node, shown: set[int]) -> bool:
+    """Like controls are sampled, so what one of them has brought out stands for the same part of the others."""
+    if node.key in shown or not (node.classes and node.parent):
+        return node.key in shown
+    return any(
+        other.key in shown and not other.seen and other.parent and other.parent.compound == node.parent.compound
+        for other in node.page.nodes
+        if other.compound == node.compound
+    )
 
 
 def _held_back(scene: Scene) -> Iterator[Untried]:

@@ -125,6 +125,15 @@ CASES = {
             Case("slant", ".tale{clip-path:polygon(0 0,100% 0,100% 100%,0 calc(100% - 90px))}", says="`clip-path`"),
             Case("left", ".story{margin-left:-70px}", says="past the left edge"),
             Case("no room in a field", ".email{box-sizing:border-box;width:48px;padding:4px 22px}", says="cut off"),
+            Case(
+                "a picture that stands out of its card",
+                "div{overflow:hidden}",
+                says="cut off",
+                html=page(
+                    "<div><img src=/dark.png><p>Pro plan</p></div>",
+                    "div{margin:80px;padding:1px 16px;background:#ddd}img{margin-top:-50px}",
+                ),
+            ),
             Case("wholly", ".cta{position:absolute;left:-300px}", says="past the left edge"),
             Case(
                 "row with no way to the rest",

@@ -74,7 +74,8 @@ def _is_shortened(scene: Scene, thing: Thing, cut: Cut, box: Node) -> bool:
     between = [above for above in node.lineage() if box.contains(above)]
     if _has_no_room(node):
         return False
-    if (thing.kind == "picture" and not cut.is_whole) or not (box.seen and box.extent) or _is_drawn_twice(thing, cut):
+    is_crop = thing.kind == "picture" and not cut.is_whole and _was_reframed(scene, between)
+    if is_crop or not (box.seen and box.extent) or _is_drawn_twice(thing, cut):
         return True
     if scene.before and any(above.control and above.framed and not is_card(above) for above in node.lineage()):
         return False  # a button says what it does in full
@@ -87,6 +88,15 @@ def _is_shortened(scene: Scene, thing: Thing, cut: Cut, box: Node) -> bool:
         or "gradient" in above.pseudo.get("::after", {}).get("background-image", "")
         for above in between
     )
+
+
+def _was_reframed(scene: Scene, nodes: list[Node]) -> bool:
+    """Otherwise the picture stands out of its box as it did, and only `overflow` is new."""
+    twins = [scene.twin(node) for node in nodes]
+    return any(
+        twin is None or node.box.rounded()[2:] != twin.box.rounded()[2:]
+        for node, twin in zip(nodes, twins, strict=True)
+    ) or asks(scene, nodes[:-1], OFFSET)
 
 
 def _is_drawn_twice(thing: Thing, cut: Cut) -> bool:

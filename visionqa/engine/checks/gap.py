@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box
+from visionqa.engine.measure.changes import is_stood_in_for
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name, selector
 from visionqa.engine.measure.snapshot import Node
@@ -47,7 +48,9 @@ def _holes(scene: Scene) -> Iterator[Fault]:
             frame and node.seen and is_empty and twin.wording() and node.box.height > ICON_PX / 2 and scene.shows(frame)
         )
         comes_back = scene.applied.interactive or any(node.index in rule.in_a_state for rule in scene.applied.rules)
-        if (is_hole or is_shell) and not (comes_back or node.seen_on_scroll or scene.is_noise(node)):
+        if ((is_hole and not is_stood_in_for(node)) or is_shell) and not (
+            comes_back or node.seen_on_scroll or scene.is_noise(node)
+        ):
             size = f"{node.box.width:.0f}x{node.box.height:.0f} px"
             description = f"{name(twin)} has left an empty {'hole' if is_hole else 'box'} of {size}."
             fix = f"{selector(node)} must either show its content or take up no room."

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from visionqa.engine.checks.base import Findings, Remark, check
-from visionqa.engine.measure.artifacts import Claims, ControlView
-from visionqa.engine.measure.changes import fate, losses
+from visionqa.engine.measure.artifacts import Claims, ControlView, State
+from visionqa.engine.measure.changes import fate, is_stood_in_for, losses
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import noun, selector
 from visionqa.engine.measure.snapshot import Node
@@ -23,6 +23,8 @@ def find(scene: Scene) -> Findings:
     by_rule = defaultdict(list)
     for old in lost:
         new = scene.successors.get(old)
+        if new and scene.get(State) and is_stood_in_for(new):
+            continue  # it shows until the gesture turns it over
         rules = scene.rules(new) if new else []
         by_rule[rules[-1].selector if rules else ""].append(old)
     for rule, group in by_rule.items():

@@ -73,6 +73,15 @@ def fate(scene: Scene, old: Node) -> str:
     return "clipped away" if has_content and new.box.share_inside(new.reach) < 0.5 else "hidden"
 
 
+def is_stood_in_for(node: Node) -> bool:
+    """Whether a sibling shows in the very place of an element that does not, as the back of a turned card does."""
+    siblings = node.parent.children if node.parent and node.box.area and not node.seen else []
+    return any(
+        other.seen and min(other.box.share_inside(node.box), node.box.share_inside(other.box)) > 0.9
+        for other in siblings
+    )
+
+
 def _is_gone(scene: Scene, old: Node) -> bool:
     return not any((new := scene.successors.get(part)) and new.seen for part in old.subtree())
 

@@ -135,6 +135,7 @@ def column_mates(scene: Scene) -> list[Pair]:
         if (_has_sides(pair.old_first) or _ends_its_row(pair.old_first))
         and not are_beside(pair.paths[0][-1], pair.paths[1][-1])
         and not any(map(_is_in_a_row, (pair.old_first.below(pair.old_second)[-1], pair.paths[0][-1])))  # a grid flows
+        and not any(_has_joined_a_row(scene, node) for path in pair.paths for node in path)
     ]
 
 
@@ -146,6 +147,17 @@ def _ends_its_row(node: Node) -> bool:
     """As a price does in a list."""
     row, box = (node.parent or node).box, seen_box(node)
     return row.right - box.right <= EXACT_PX and box.x > row.centre[0]
+
+
+def _has_joined_a_row(scene: Scene, node: Node) -> bool:
+    """Like items that were stacked, and were given widths that set them side by side."""
+    twin = scene.twin(node)
+    if twin is None or node.parent is None or _is_in_a_row(twin) or not asks(scene, [node], WIDTH):
+        return False
+    return any(
+        other is not node and other.compound == node.compound and are_beside(node, other)
+        for other in items(node.parent)
+    )
 
 
 def _is_in_a_row(node: Node) -> bool:

@@ -122,7 +122,8 @@ def outline(node: Node) -> Box | None:
         return None
     if solid(node):
         return node.box
-    boxes = [thing.box for thing in things(node).values()] + node.signs
+    boxes = [thing.box for thing in things(node).values() if thing.part != "text"] + node.signs
+    boxes += [word.box for word in node.seen_words if "text" in things(node)]  # less the lines that a clamp hides
     boxes += [box for child in node.children if not child.positioned and (box := outline(child))]
     has_sign = node.style["display"].startswith("inline") and any(
         one.get("position") == "static" for one in node.pseudo.values()
