@@ -73,7 +73,8 @@ def test_the_demo_is_reviewed_by_keyboard(install):
         page.goto(viewer)
         expect(page.locator("mark.cause")).to_have_text("background: #1d3a2f")
         expect(page.locator(".caused > p")).to_have_text("Cause: background: #1d3a2f at line 1 of the CSS")
-        page.get_by_role("button", name="Restore your own code").click()
+        with page.expect_navigation():
+            page.get_by_role("button", name="Restore your own code").click()
         page.goto(f"{home}experiments/1/")
         page.get_by_role("link", name="Edit", exact=True).click()
         expect(page.locator(".blamed")).to_contain_text("In the last run, background: #1d3a2f at line 1")
