@@ -254,7 +254,8 @@ class Arm:
         on_screen = await probe.on_screen([claim.query for claim in expect]) if asks_where else []
         fired = await visit.fired()
         await visit.hold_still()
-        layout = None if self.site.steps or self.treatment.steps else await probe.layout_digest()
+        if may_go_on := not (self.site.steps or self.treatment.steps):
+            await probe.has_moved()
         taken, _ = await asyncio.gather(capture(probe), asyncio.to_thread(control.capture.shot.decode))
         await add_frames(probe, taken, control.capture)
         claims = claims_to_measure(self.treatment)
@@ -306,7 +307,7 @@ class Arm:
         await add_covers(probe, taken, words)
         self.scenes.append(scene)
         # A screenshot can move things for good, as where a scrollbar is styled.
-        self.is_as_loaded = layout is not None and layout == await probe.layout_digest()
+        self.is_as_loaded = may_go_on and not await probe.has_moved()
 
     def _control_at(self, number: int) -> Checkpoint:
         """The control stays at its last checkpoint while the variation takes its own steps."""

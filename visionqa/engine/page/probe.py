@@ -108,8 +108,9 @@ class Probe:
     async def signatures(self) -> Hashes:
         return cast(Hashes, await self._call("signatures", slow=True))
 
-    async def layout_digest(self) -> int:
-        return cast(int, await self._call("layoutDigest", slow=True))
+    async def has_moved(self) -> bool:
+        """Whether any element has, since this was last asked."""
+        return bool(await self._call("hasMoved", slow=True))
 
     async def steady(self, ignore: Sequence[str] = ()) -> None:
         await self._call("steady", {"ignore": ignore}, slow=True)

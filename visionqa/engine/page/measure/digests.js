@@ -1,18 +1,22 @@
-// Numbers that change when something does.
+// Tells whether the page, or one of the site's files, is still the same.
 import { descendants } from "../core/dom.js";
 import { hash } from "../core/text.js";
 
-/** Of the places of all elements. */
-export function layoutDigest() {
-  let digest = 0;
-  for (const element of descendants()) {
+const SAME_PX = 0.1; // text that is drawn again can come out a 64th of a pixel wider
+/** @type {number[]} */
+let places = [];
+
+/** Whether any element has, since this was last asked. */
+export function hasMoved() {
+  const before = places;
+  places = descendants().flatMap((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
-    digest = hash(`${x} ${y} ${width} ${height}`, digest);
-  }
-  return digest;
+    return [x, y, width, height];
+  });
+  return places.length !== before.length || places.some((value, at) => Math.abs(value - before[at]) > SAME_PX);
 }
 
-/** Of what the site serves now at each address. 0 for one that it does not. @param {string[]} urls */
+/** Hashes of what the site serves now at each address. 0 for one that it does not. @param {string[]} urls */
 export const fileDigests = (urls) =>
   Promise.all(
     urls.map((url) =>

@@ -1,5 +1,5 @@
 import { count } from "./count.js";
-import { fileDigests, layoutDigest } from "./digests.js";
+import { fileDigests, hasMoved } from "./digests.js";
 import { holder } from "./framed.js";
 import { clicks, covers } from "./hits.js";
 import { signatures, tag } from "./identity.js";
@@ -15,9 +15,9 @@ export function measure() {
     covers,
     fileDigests,
     finishAnimations,
+    hasMoved,
     hideText,
     holder,
-    layoutDigest,
     signatures,
     size,
     snapshot,
