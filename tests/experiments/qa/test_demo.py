@@ -32,9 +32,9 @@ def test_it_shows_a_pass_a_repair_and_a_missed_goal_with_no_model(demo):
 def test_a_model_mends_the_missed_goal(demo):
     variations, page = demo
     with FakeProvider() as provider:
-        provider.script({"css": ".product .price { color: #15803d }", "js": ""}, verdict())
+        provider.script(verdict(), {"css": ".product .price { color: #15803d }", "js": ""}, verdict())
         outcome = check_variation(variations[2], page, ModelClient(provider.settings(), MemoryLedger()), Store())
-    fixer, judge = provider.chats
+    _, fixer, judge = provider.chats
     assert (outcome.status, outcome.best.author) == ("PASS", "fixer")
     assert "`expect` requires" in fixer.text
     assert "#15803d" in judge.text
