@@ -183,3 +183,18 @@ def test_nothing_that_a_try_starts_reaches_any_site(site):
 def test_what_a_limit_leaves_untried_bars_a_pass(use, monkeypatch):
     monkeypatch.setattr(explore, "MOST_TRIES", 1)
     assert [note.kind for note in use("#more{background:#036}").review] == ["cut"]
+
+
+def test_a_column_that_sticks_to_the_left_may_scroll_up(use):
+    js = add("<table><tr><th>Plan</th><td>Starter</td></tr></table>", "h1", "afterend")
+    assert use("th{position:sticky;left:0}", js).defects == []
+
+
+def test_what_our_scrolling_moves_is_not_blamed_on_the_keyboards_focus(use):
+    html = page(
+        "<header><h1>Loose tea by post</h1></header><main><div><p><a href=/teas>Teas</a></p></div></main><script>"
+        "onscroll = () => document.querySelector('header').style.transform = `translateY(${scrollY / 14}px)`</script>",
+        "header{height:100px}h1{margin:0}main{position:relative;padding:1200px 0;background:#fff}a{color:#111}",
+    )
+    found = use("p{margin-top:200px}a{font-weight:700}", html=html)
+    assert (found.defects, 'on keyboard focus of "Teas"' in found.coverage.states) == ([], True)

@@ -26,7 +26,8 @@ def find(scene: Scene) -> Findings:
             if has_left and not _is_unpinned_on_purpose(scene, node):
                 yield _fault(scene, node, "stays on the screen in the control")
         elif not was_pinned and position in PINNED and "position" in scene.declared(node):
-            is_for_the_top = position == "fixed" or not node.style["inset"].startswith("auto auto 0")
+            # One with no offset at all has most likely had its `top` forgotten.
+            is_for_the_top = position == "fixed" or not node.style["inset"].startswith("auto ")
             if (
                 node.box.y < -LEAST_PX
                 and is_for_the_top

@@ -36,6 +36,9 @@ async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_wh
             nodes = (*taken.page.nodes, *control.capture.page.nodes)
             focus = {node.key for node in nodes if node.style.get("position") in ("fixed", "sticky")}
         at_rest = {node.key for node in one.stop.first.scene.page.nodes if node.seen}
+        if attempt.verb == "focus" and attempt.node:  # far from it, only our scrolling has changed anything
+            near = list(attempt.node.lineage())[:3][-1]
+            focus -= {node.key for node in base.nodes if not near.contains(node) and node.layer < 0}
         layers = (node for node in taken.page.nodes if node.seen and node.layer == node.index)
         if any(fills_screen(layer) and layer.key not in at_rest for layer in layers):
             focus -= at_rest  # what lies under a dialog is covered on purpose
