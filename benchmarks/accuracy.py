@@ -77,7 +77,9 @@ def viewport_of(width: int, height: int) -> Viewport:
     return next(named, Viewport(width=width, height=height))
 
 
-def run_cases(cases: list[Case], *, repair: bool = False, browser: Browser = "chromium") -> Iterator[Outcome]:
+def run_cases(
+    cases: list[Case], *, repair: bool = False, browser: Browser = "chromium", at_rest: bool = False
+) -> Iterator[Outcome]:
     ordered = sorted(cases, key=lambda case: (case["site"], sizes_of(case)))
     for (name, sizes), alike in groupby(ordered, key=lambda case: (case["site"], sizes_of(case))):
         group = list(alike)
@@ -85,13 +87,13 @@ def run_cases(cases: list[Case], *, repair: bool = False, browser: Browser = "ch
             viewports = [viewport_of(*size) for size in sizes]
             site = Site(url=url, viewports=viewports, third_party="block", browsers=[browser])
             control = capture_control(site)
-            yield from (_run_case(site, control, case, repair) for case in group)
+            yield from (_run_case(site, control, case, repair, at_rest) for case in group)
 
 
-def _run_case(site: Site, control: Control, case: Case, repair: bool) -> Outcome:
+def _run_case(site: Site, control: Control, case: Case, repair: bool, at_rest: bool) -> Outcome:
     started = time.monotonic()
     treatment = Treatment(request=case["request"], code=Code(css=case["css"], js=case["js"]))
-    first = inspect_variation(site, control, treatment)
+    first = inspect_variation(site, control, treatment, only_at_rest=at_rest)
     outcome = Outcome(case, first, time.monotonic() - started)
     if repair and outcome.verdict == "caught":
         outcome.diagnosis = diagnose(site, control, treatment, first, first.defects, limits=LIMITS)
@@ -128,6 +130,7 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="print every finding")
     parser.add_argument("--repair", action="store_true", help="find causes and repairs, for the defective cases only")
     parser.add_argument("--shots", type=Path, help="a folder for the screenshots, of repairs too")
+    parser.add_argument("--at-rest", action="store_true", help="try no controls or states, which is quicker")
     parser.add_argument("--warm", action="store_true", help="only compare the path of `--watch` with fresh loads")
     parser.add_argument("--browser", choices=list(BROWSERS), default="chromium")
     parser.add_argument("--sample", type=int, metavar="SEED", help="40 clean and 20 defective cases, in place of a set")
@@ -139,7 +142,7 @@ def main() -> None:
         return
     cases = [case for case in cases if not options.repair or case["expect"] != "clean"]
     verdicts, causes, repaired = [], [], 0
-    for outcome in run_cases(cases, repair=options.repair, browser=options.browser):
+    for outcome in run_cases(cases, repair=options.repair, browser=options.browser, at_rest=options.at_rest):
         verdicts.append(outcome.verdict)
         causes += outcome.causes
         repaired += outcome.repaired is not None

@@ -17,7 +17,12 @@ SAMPLE = {
 
 def test_a_sample_of_real_cases_is_judged_as_labelled():
     cases = [case for case in load_cases("corpus") if case["id"] in SAMPLE]
-    assert {outcome.case["id"]: outcome.verdict for outcome in run_cases(cases)} == SAMPLE
+    assert {outcome.case["id"]: outcome.verdict for outcome in run_cases(cases, at_rest=True)} == SAMPLE
+
+
+def test_a_real_page_is_used_without_a_false_alarm():
+    (outcome,) = run_cases([case for case in load_cases("corpus") if case["id"] == "sbadmin-ellipsis-name"])
+    assert (outcome.verdict, bool(outcome.first.coverage.controls)) == ("clean", True)
 
 
 def test_a_sample_of_generated_edits_is_judged_as_it_was_made():

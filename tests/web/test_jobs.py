@@ -72,7 +72,7 @@ def test_credentials_reach_the_site_and_no_result(start, signed_in):
     assert "hunter2" not in f"{kinds.result(run)}{run.spec}{signed_in.get(run.get_absolute_url()).text}"
 
 
-def test_a_job_goes_on_from_its_last_saved_iteration(start, monkeypatch):
+def test_a_job_goes_on_from_its_last_saved_iteration(start, project, monkeypatch):
     save = tasks.SavedProgress.save
 
     def save_and_stop(progress, iteration, views):
@@ -83,6 +83,7 @@ def test_a_job_goes_on_from_its_last_saved_iteration(start, monkeypatch):
 
     monkeypatch.setattr(tasks.SavedProgress, "save", save_and_stop)
     run = start(UNREADABLE)
+    project.runs.update(inline=False)  # a server's run, whose control another worker reads from storage
     inline.finish(run)
     assert [each["status"] for each in kinds.result(run)["variations"][0]["iterations"]] == ["CRITICAL_DEFECT", "PASS"]
     assert run.events.filter(message__contains="1/5: measuring").count() == 1
