@@ -60,7 +60,7 @@ def use(server, site, provider):
         (f"/experiments/{offer['id']}/runs", None),
         (f"/experiments/{offer['id']}/runs", None),
         (f"/experiments/{early['id']}/runs?model=false&fix=false", None),
-        ("/crawls", {"target": usual["url"], "use_model": False}),
+        ("/crawls", {"target": usual["url"], "use_model": False, "access": access}),
     ]
     runs = [server.result(api(path, body, "POST")["id"]) for path, body in started]
     assert [(run["status"], bool(run["cost_usd"])) for run in runs] == [("PASS", True)] * 2 + [
