@@ -8,7 +8,9 @@ from benchmarks.agreement import findings
 from tests.engine.lab import DESKTOP, Lab, checks, page, png
 from tests.support.command import wait_for
 from visionqa.engine import warm
+from visionqa.engine.browser import engines
 from visionqa.engine.capture import spares
+from visionqa.engine.capture.control_arm import visiting_at_rest
 from visionqa.engine.inspection import capture_control, inspect_variation
 from visionqa.engine.trial import Code, Site, Treatment
 
@@ -62,9 +64,24 @@ def test_a_round_loads_nothing_and_its_page_has_seen_no_time_pass(site, kept):
     assert age_ms < loading_ms + 2000
 
 
-def test_the_tries_go_on_in_the_page_that_was_measured(site, kept):
-    Lab(site).run("a{color:#036}", html=page(f"<a href=/teas>Teas</a>{MARK}"), only_at_rest=False)
-    assert loads(site) == 3  # the control twice, and the variation once
+def test_the_tries_go_on_in_the_pages_that_were_measured_even_after_a_scroll(site, kept):
+    html = page(f"<a href=/teas>Teas</a>{MARK}", "a{position:fixed;right:0}body{height:2000px}")
+    found = Lab(site).run("a{color:#036}", html=html, only_at_rest=False)
+    assert ("after scrolling" in found.coverage.states, len(found.coverage.controls), loads(site)) == (True, 1, 2)
+
+
+def test_a_box_that_was_scrolled_while_the_page_was_pictured_is_put_back(site):
+    html = page("<p id=box style='height:50px;overflow:auto'><b style='display:block;height:200px'>Tea</b>")
+
+    async def offset_afterwards():
+        async with visiting_at_rest(
+            Site(url=site.add("/", f"{html}<script>box.scrollTop = 40</script>")), DESKTOP
+        ) as at:
+            await at.run_script("box.scrollTop = 0")
+            await at.release()
+            return await at.tab.page.evaluate("box.scrollTop", 5)
+
+    assert engines.run(offset_afterwards()) == 40
 
 
 def test_a_control_is_kept_until_the_site_changes_or_it_is_old(site, kept):

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, TypeVar
 
 from visionqa.engine import blocklist
@@ -98,7 +98,7 @@ def inspect_variation(
         await delivery.measured.close()
 
     async def close_pages() -> None:
-        await asyncio.gather(*(delivery.measured.close() for delivery in deliveries))
+        await asyncio.gather(*(arm.measured.close() for arm in chain(deliveries, baselines)))
 
     async def all_or_close(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
         try:
@@ -116,7 +116,6 @@ def inspect_variation(
     scenes = [scene for journey in journeys for scene in journey.scenes]
     if reason := "they were not asked for" if only_at_rest else _why_not_tried(scenes, complete=complete):
         inspection.coverage.untried.append(Untried(what="all controls and states", reason=reason))
-        engines.run(close_pages())
     else:
         work = [
             (of_page[number], checkpoint, share.limited_to(only))
@@ -124,6 +123,7 @@ def inspect_variation(
             for number, checkpoint, share in share_out(site, [journey.scenes for journey in of_page])
         ]
         engines.run(all_or_close(explore(*one) for one in work), cancelled)
+    engines.run(close_pages())
     for of_page in pages:
         add_page(inspection, of_page)
     add_engines(inspection, journeys)

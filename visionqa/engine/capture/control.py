@@ -72,6 +72,7 @@ class Baseline:
     tried: dict[object, tuple[Conduct, Capture | None]] = field(default_factory=dict)
     trying: asyncio.Lock = field(default_factory=asyncio.Lock)  # so that no two variations make the same try in it
     spares: Spares = field(default_factory=Spares)  # loaded ahead, up to the moment at which the control was ready
+    measured: Spares = field(default_factory=Spares)  # the page that was captured, for the first tries to go on with
     read_elsewhere: set[tuple[str, str]] = field(default_factory=set)  # CSS that only its engine has dropped
 
     def view(self, number: int, capture: Capture) -> View:

@@ -10,6 +10,7 @@ from visionqa.engine.capture.frames import add_frames
 from visionqa.engine.capture.journey import walk
 from visionqa.engine.capture.live_tests import Enrolment
 from visionqa.engine.capture.same_page import on_same_page, outcomes_of
+from visionqa.engine.capture.spares import Spares
 from visionqa.engine.capture.step_guard import StepGuard
 from visionqa.engine.capture.taking import add_backdrop, add_clicks, capture
 from visionqa.engine.capture.visit import MOST_WINDING_SECONDS, Course, Visit, visiting
@@ -20,21 +21,33 @@ from visionqa.engine.viewports import Viewport
 
 WATCH_MS = 4_000  # of the page's clock, for which both arms are watched once they are ready
 LATEST_CONTENT_MS = 3_500  # what arrives later is not waited for before the variation is applied
+FIRST_PAGE_SECONDS = 30  # for which it waits for tries, which may be taken by another worker
 SOURCE_KINDS = ("Document", "Stylesheet", "Script")
 
 
 async def capture_baseline(site: Site, load: Load) -> Baseline:
-    return await on_same_page(site, load.course, set(), None, lambda visit: _capture(visit, load.model_copy(deep=True)))
+    measured = Spares()
+
+    async def work(visit: Visit) -> Baseline:
+        return await _capture(visit, Baseline(load.model_copy(deep=True), [], measured=measured))
+
+    async def keep(visit: Visit) -> None:
+        if not (site.steps or await visit.probe.has_moved()):
+            visit.tab.interceptor.recording = None
+            await measured.keep(visit, FIRST_PAGE_SECONDS)
+
+    return await on_same_page(site, load.course, set(), None, work, keep=keep)
 
 
-async def _capture(visit: Visit, load: Load) -> Baseline:
-    site, baseline = visit.site, Baseline(load, [])
+async def _capture(visit: Visit, baseline: Baseline) -> Baseline:
+    site, load = visit.site, baseline.load
 
     async def take(name: str) -> None:
         signatures = read_signatures(await visit.probe.signatures())
         await visit.hold_still()
         load.stalled = load.stalled | visit.traffic.unanswered
         load.seconds = load.seconds or visit.seconds
+        await visit.probe.has_moved()  # to be asked again, since a screenshot can move things for good
         taken = await capture(visit.probe)
         await add_frames(visit.probe, taken)
         await add_backdrop(visit.probe, taken, taken.page.nodes)
@@ -55,6 +68,7 @@ async def _capture(visit: Visit, load: Load) -> Baseline:
         load.enrolment = await Enrolment.of(visit)
     guard = StepGuard(visit)
     await walk(guard, tag, take)
+    guard.lift()
     load.walked = guard.walked
     load.requested = {shape(exchange.url) for exchange in visit.traffic.exchanges}
     load.errors = {error.shape for error in visit.errors}

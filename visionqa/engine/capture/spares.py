@@ -9,7 +9,7 @@ from visionqa.engine.browser.interface import Ability
 from visionqa.engine.capture.visit import Visit
 from visionqa.engine.errors import BrowserError
 
-MOST_WAITING = 9  # in this process, for the sake of its memory
+MOST_WAITING = 12  # in this process, for the sake of its memory
 KEPT_SECONDS = 120
 
 _waiting: set[asyncio.Future[Visit]] = set()
@@ -27,12 +27,12 @@ class Spares:
         """`loading` gives a paused visit. After `seconds`, all are closed."""
         self._add(asyncio.create_task(loading), seconds)
 
-    async def keep(self, visit: Visit) -> None:
+    async def keep(self, visit: Visit, seconds: float = KEPT_SECONDS) -> None:
         """If there is room, and it is alive."""
         if len(_waiting) < MOST_WAITING and Ability.WAITING not in visit.tab.page.lacks:
             with suppress(BrowserError):
                 await visit.pause()
-                self._add(kept := asyncio.get_running_loop().create_future(), KEPT_SECONDS)
+                self._add(kept := asyncio.get_running_loop().create_future(), seconds)
                 kept.set_result(visit)
 
     async def take(self) -> Visit | None:

@@ -75,11 +75,11 @@ class Exploration:
 
     def _candidates(self, stop: Stop) -> Iterator[Try]:
         share, has_pointer = self.share, self.baseline.load.course.viewport.device == "desktop"
+        if stop.is_whole and share.is_first:  # first, since it is easily undone
+            yield from views.scrolled(stop)
         yield from Planner(
             stop, has_pointer=has_pointer, has_keyboard=share.has_keyboard, left_to_others=share.left_to_others
         ).tries()
-        if stop.is_whole and share.is_first:
-            yield from views.scrolled(stop)
         if stop is self.start and share.is_first:
             yield from views.triggers(stop)
             yield from views.at_widths(stop, share.widths)

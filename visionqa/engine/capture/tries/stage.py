@@ -63,7 +63,8 @@ class Stage:
         return tries[:done]
 
     async def _used_page(self) -> Visit | None:
-        return await self.standing.take() or await self.delivery.measured.take()
+        measured = self.baseline.measured if self.is_control else self.delivery.measured
+        return await self.standing.take() or await measured.take()
 
     async def _keep(self, visit: Visit) -> None:
         if visit in self._left:
@@ -130,6 +131,6 @@ async def _go_back(hand: Hand, made: list[Move], prelude: list[Move], move: Move
     if prelude[: len(made)] == made:
         return True
     last = made.pop()
-    if prelude[: len(made)] != made or last.verb in ("view", "scroll", "leave", "wait"):
+    if prelude[: len(made)] != made or last.verb in ("view", "leave", "wait"):
         return False
     return await hand.undo(last, may_let_go=not any(step.verb in ("hover", "focus") for step in made))

@@ -89,6 +89,9 @@ export function steady({ ignore }) {
   jump(pageScroller(), 0, 0);
   for (const element of descendants()) {
     const style = getComputedStyle(element);
+    // Picturing the whole page lays it out anew, which can scroll a box. Charts learn their size from such boxes.
+    const { scrollLeft, scrollTop } = element;
+    if (scrollLeft || scrollTop) undoSteadying.push(() => jump(element, scrollLeft, scrollTop));
     if (style.contentVisibility === "auto") force(element, { "content-visibility": "visible" });
     if (style.backgroundAttachment.includes("fixed")) force(element, { "background-attachment": "scroll" });
     if (is(element, "video") && !element.paused) {
