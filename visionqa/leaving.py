@@ -6,7 +6,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from visionqa.defects.models import State, TrackedDefect
+from visionqa.defects.models import DefectState, TrackedDefect
 from visionqa.projects import access, team
 from visionqa.projects.models import Membership, Role
 from visionqa.reports import shares
@@ -31,7 +31,9 @@ def _end(request: HttpRequest, member: Membership) -> HttpResponse:
             context = {
                 "member": member,
                 "is_self": is_self,
-                "defects": assigned.filter(state__in=(State.OPEN, State.REGRESSED)).select_related("target"),
+                "defects": assigned.filter(state__in=(DefectState.OPEN, DefectState.REGRESSED)).select_related(
+                    "target"
+                ),
                 "links": links.select_related("run").defer("run__spec"),
                 "invitations": team.open_invitations().filter(project=member.project, created_by=member.user),
             }

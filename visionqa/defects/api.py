@@ -10,7 +10,7 @@ from ninja.pagination import paginate
 
 from visionqa.defects import trends, triage
 from visionqa.defects.filters import Filter, Id, Text
-from visionqa.defects.models import Decision, Occurrence, State, TrackedDefect
+from visionqa.defects.models import Decision, DefectState, Occurrence, TrackedDefect
 from visionqa.projects import access
 from visionqa.projects.bodies import Body
 
@@ -25,7 +25,7 @@ class TargetOut(Schema):
 class DefectOut(Schema):
     id: int
     group: str = Field(description="The same for one defect at each of its viewports")
-    state: State
+    state: DefectState
     type: str
     severity: str
     source: str = Field(alias="data.source")
@@ -89,7 +89,7 @@ def get_trends(request: HttpRequest, wanted: Annotated[Filter, Query(...)]) -> t
 
 @router.post("/triage", response=Changed)
 def triage_defects(request: HttpRequest, body: Triage) -> Changed:
-    """Dismisses, restores or assigns all of the defects, or none."""
+    """Dismisses, restores or assigns all of the defects, or none. It takes up to 500."""
     try:
         return Changed(changed=triage.apply(access.actor_of(request), **body.model_dump()).rows)
     except triage.Refused as refusal:

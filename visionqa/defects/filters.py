@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Exists, Model, OuterRef, QuerySet
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
-from visionqa.defects.models import Attempt, Change, Occurrence, State, Target, TrackedDefect
+from visionqa.defects.models import Attempt, Change, DefectState, Occurrence, Target, TrackedDefect
 from visionqa.engine.findings import DefectType
 from visionqa.projects import access
 from visionqa.runs.models import Run
@@ -25,7 +25,7 @@ class Filter(BaseModel):
     experiment: Text = Field("", description="An experiment's id, or the `target.key` of a crawled app")
     type: Blankable[DefectType] = None
     severity: Blankable[Literal["critical", "major"]] = None
-    state: Blankable[State] = None
+    state: Blankable[DefectState] = None
     assignee: Text = Field("", description="A user name")
     since: Blankable[date] = Field(None, description="Seen on or after this day, in UTC")
     until: Blankable[date] = Field(None, description="Seen on or before this day, in UTC")

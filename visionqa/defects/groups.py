@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 
 from django.db.models import Case, When
 
-from visionqa.defects.models import State, TrackedDefect
+from visionqa.defects.models import DefectState, TrackedDefect
 from visionqa.defects.observations import fingerprint
 
-PRESSING_FIRST = (State.REGRESSED, State.OPEN, State.DISMISSED, State.FIXED)
+PRESSING_FIRST = (DefectState.REGRESSED, DefectState.OPEN, DefectState.DISMISSED, DefectState.FIXED)
 
 
 def name(target_id: int, subject: str, cause: str) -> str:
@@ -22,7 +22,7 @@ def members(groups: Iterable[str]) -> dict[str, list[TrackedDefect]]:
 
 
 def lead_of(rows: Collection[TrackedDefect]) -> TrackedDefect:
-    return min(rows, key=lambda row: (PRESSING_FIRST.index(State(row.state)), -row.last_seen.timestamp(), row.pk))
+    return min(rows, key=lambda row: (PRESSING_FIRST.index(DefectState(row.state)), -row.last_seen.timestamp(), row.pk))
 
 
 def choose_leads(groups: Collection[str]) -> None:

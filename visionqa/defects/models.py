@@ -8,7 +8,7 @@ from visionqa.projects.models import Project
 from visionqa.runs.models import Run
 
 
-class State(models.TextChoices):
+class DefectState(models.TextChoices):
     OPEN = "open"
     REGRESSED = "regressed"
     FIXED = "fixed"
@@ -47,8 +47,9 @@ class TrackedDefect(models.Model):
     means = models.CharField(max_length=40)  # only a check by the same means can miss it
     data = models.JSONField()  # the engine's `Defect`
 
-    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
-    standing = models.CharField(max_length=10, choices=State, default=State.OPEN)  # its state but for a dismissal
+    state = models.CharField(max_length=10, choices=DefectState, default=DefectState.OPEN)
+    # Its state but for a dismissal.
+    standing = models.CharField(max_length=10, choices=DefectState, default=DefectState.OPEN)
     first_seen = models.DateTimeField()
     last_seen = models.DateTimeField()
     occurrence_count = models.PositiveIntegerField(default=0)

@@ -10,7 +10,17 @@ from django.db.models import Q
 from django.utils import timezone
 
 from visionqa.defects import changes, groups
-from visionqa.defects.models import Attempt, Change, Check, Kind, Occurrence, State, Target, TrackedDefect, Unentered
+from visionqa.defects.models import (
+    Attempt,
+    Change,
+    Check,
+    DefectState,
+    Kind,
+    Occurrence,
+    Target,
+    TrackedDefect,
+    Unentered,
+)
 from visionqa.defects.observations import Observation, Place, Shadow, Sighting, cause_of
 from visionqa.runs.kinds import kind_of
 from visionqa.runs.models import Run
@@ -114,14 +124,14 @@ def _note(run: Run, group: dict[TrackedDefect, Occurrence | None], due: Collecti
         run.changes.create(
             defect=lead, group=lead.group, at=run.created_at, kind=kind, seen_at=seen_at, fixed_at=fixed_at
         )
-    if kind in (Kind.NEW, Kind.STILL_OPEN, Kind.REGRESSED) and lead.state == State.FIXED:
+    if kind in (Kind.NEW, Kind.STILL_OPEN, Kind.REGRESSED) and lead.state == DefectState.FIXED:
         # A run that began later has closed first, and could not know what it had fixed.
         fix = {"defect": lead, "at": lead.fixed_at, "kind": Kind.FIXED, "fixed_at": [row.viewport for row in group]}
         Change.objects.get_or_create(run_id=lead.fixed_in_id, group=lead.group, defaults=fix)
 
 
 def _look(run: Run, row: TrackedDefect, occurrence: Occurrence | None, is_due: bool) -> changes.Look:
-    is_known, was_fixed = row.occurrence_count > 0, row.standing == State.FIXED
+    is_known, was_fixed = row.occurrence_count > 0, row.standing == DefectState.FIXED
     returns, fixes = _settle(row) if is_due else ([], [])
     return changes.Look(
         is_known=is_known,
@@ -130,7 +140,7 @@ def _look(run: Run, row: TrackedDefect, occurrence: Occurrence | None, is_due: b
         is_return=run.pk in returns,
         is_dismissed=occurrence is not None and occurrence.dismissed,
         fixes=run.pk in fixes and not was_fixed,
-        stays_open=row.state in (State.OPEN, State.REGRESSED),
+        stays_open=row.state in (DefectState.OPEN, DefectState.REGRESSED),
     )
 
 
@@ -174,16 +184,16 @@ def _settle(row: TrackedDefect) -> tuple[list[UUID], list[UUID]]:
         for at, run, shadows in checks.values_list("at", "run", "shadows")
         if not any(Shadow(*shadow).hides(defect) for shadow in shadows)
     }
-    row.standing, row.fixed_at, row.fixed_in_id = State.OPEN, None, None
+    row.standing, row.fixed_at, row.fixed_in_id = DefectState.OPEN, None, None
     returns, fixes = [], []
     for at, run in sorted(seen | looks):
-        if (at, run) in seen and row.standing == State.FIXED:
-            row.standing, row.fixed_at, row.fixed_in_id = State.REGRESSED, None, None
+        if (at, run) in seen and row.standing == DefectState.FIXED:
+            row.standing, row.fixed_at, row.fixed_in_id = DefectState.REGRESSED, None, None
             returns.append(run)
-        elif (at, run) not in seen and row.standing != State.FIXED:
-            row.standing, row.fixed_at, row.fixed_in_id = State.FIXED, at, run
+        elif (at, run) not in seen and row.standing != DefectState.FIXED:
+            row.standing, row.fixed_at, row.fixed_in_id = DefectState.FIXED, at, run
             fixes.append(run)
-    if row.state != State.DISMISSED:
+    if row.state != DefectState.DISMISSED:
         row.state = row.standing
     row.save(update_fields=SETTLED_FIELDS)
     row.occurrences.filter(is_return=True).exclude(run__in=returns).update(is_return=False)

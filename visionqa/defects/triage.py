@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from django.http import Http404
 
 from visionqa.defects import groups
-from visionqa.defects.models import Decision, Occurrence, State, TrackedDefect
+from visionqa.defects.models import Decision, DefectState, Occurrence, TrackedDefect
 from visionqa.defects.observations import Place, cause_of
 from visionqa.engine.findings import Defect
 from visionqa.projects import access
@@ -31,7 +31,7 @@ class Changed(NamedTuple):
 
 
 def dismissed(project_id: int, target_key: str) -> QuerySet[TrackedDefect]:
-    return TrackedDefect.objects.filter(project=project_id, target__key=target_key, state=State.DISMISSED)
+    return TrackedDefect.objects.filter(project=project_id, target__key=target_key, state=DefectState.DISMISSED)
 
 
 def is_dismissed(project_id: int, target_key: str, place: Place, defect: Defect) -> bool:
@@ -40,7 +40,7 @@ def is_dismissed(project_id: int, target_key: str, place: Place, defect: Defect)
 
 def undone_dismissals() -> QuerySet[Occurrence]:
     """What a run's verdict left out, and now counts."""
-    return Occurrence.objects.filter(dismissed=True).exclude(defect__state=State.DISMISSED)
+    return Occurrence.objects.filter(dismissed=True).exclude(defect__state=DefectState.DISMISSED)
 
 
 def members(project_ids: Iterable[object]) -> QuerySet[User]:
@@ -65,10 +65,10 @@ def apply(
         reason = reason.strip()
         if not reason:
             raise Refused("Give a reason for dismissing, so that others can tell why it does not count.")
-        rows, text = rows.exclude(state=State.DISMISSED, dismissal_reason=reason), f"Dismissed: {reason}"
-        change: dict[str, object] = {"state": State.DISMISSED, "dismissal_reason": reason}
+        rows, text = rows.exclude(state=DefectState.DISMISSED, dismissal_reason=reason), f"Dismissed: {reason}"
+        change: dict[str, object] = {"state": DefectState.DISMISSED, "dismissal_reason": reason}
     elif action == "restore":
-        rows, text = rows.filter(state=State.DISMISSED), "Undid the dismissal"
+        rows, text = rows.filter(state=DefectState.DISMISSED), "Undid the dismissal"
         change = {"state": F("standing"), "dismissal_reason": ""}
     else:
         user = _member(rows, assignee) if assignee else None
@@ -78,7 +78,10 @@ def apply(
     TrackedDefect.objects.filter(pk__in=[row.pk for row in changed]).update(**change)
     Decision.objects.bulk_create(
         Decision(
-            defect=row, author=str(actor), text=text, dismisses=action == "dismiss" and row.state != State.DISMISSED
+            defect=row,
+            author=str(actor),
+            text=text,
+            dismisses=action == "dismiss" and row.state != DefectState.DISMISSED,
         )
         for row in changed
     )

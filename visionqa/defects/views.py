@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from visionqa.defects import groups, trends, triage
 from visionqa.defects.forms import FilterForm, TriageForm
-from visionqa.defects.models import Change, Ending, Kind, State, TrackedDefect, Unentered
+from visionqa.defects.models import Change, DefectState, Ending, Kind, TrackedDefect, Unentered
 from visionqa.projects import access
 from visionqa.projects.models import Role
 
@@ -35,7 +35,7 @@ def defect_list(request: HttpRequest) -> HttpResponse:
         "members": form.members,
         "unentered": form.filter.within(request.user, Unentered.objects.all(), via="run__project").count(),
         "total": total,
-        "states": [(state, counts.get(state, 0)) for state in State],
+        "states": [(state, counts.get(state, 0)) for state in DefectState],
         "can_edit": bool(page) and access.allows(request.user, page[0].project_id, Role.EDITOR),
     }
     return render(request, "defects/list.html", context)
