@@ -1,1 +1,1 @@
-"""Figures for crawls. Each module is a command; docs/crawls.md has the results."""
+"""Figures for crawls. Each module is a command; docs/benchmarks.md has the results."""

@@ -134,7 +134,10 @@ def export_experiment(request: HttpRequest, experiment_id: int) -> HttpResponse:
 
 @router.put("/{int:experiment_id}", response=Saved, openapi_extra=BODY)
 def replace_experiment(request: HttpRequest, experiment_id: int) -> Saved:
-    """Variations that keep their names keep their history. With no `access`, the site keeps its credentials."""
+    """Variations that keep their names keep their history. With no `access`, the site keeps its credentials.
+
+    If its origin has changed they are removed, and `notices` says so.
+    """
     return _save(request, _editable(request, experiment_id))
 
 
@@ -160,7 +163,7 @@ def archive_experiment(request: HttpRequest, experiment_id: int, restore: bool =
 
 @router.put("/{int:experiment_id}/watch", response=ExperimentOut)
 def watch_experiment(request: HttpRequest, experiment_id: int, body: WatchIn) -> Experiment:
-    """Sets its `watch`, and nothing else."""
+    """Sets its schedule, such as `6h` or `off`, and returns `watch` and `next_check_at`."""
     try:
         return watching.set_schedule(_editable(request, experiment_id), body.every)
     except SpecError as error:

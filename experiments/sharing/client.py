@@ -79,7 +79,7 @@ def _sheet(card: VariationCard) -> Sheet:
     screens = framing.screens(panel.found, panel.evidence) if panel else []
     checked = list(_checked(panel.found, screens, is_approved=bool(row.approval))) if panel else []
     if row.repaired and row.best_digest != row.variation.digest:
-        checked.insert(0, Line("warn", "This is a corrected version. The team has yet to take the correction over"))
+        checked.insert(0, Line("warn", "This is a corrected version. The team has not adopted the correction yet"))
     if changes := row.outdated_by:
         headline, checked = (
             Line("plain", "Out of date"),

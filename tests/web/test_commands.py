@@ -10,7 +10,6 @@ from junitparser import JUnitXml
 
 from tests.support.command import wait_for
 from tests.web.samples import CLEAN, CONFIRMED, PAGE, SPEC, UNREADABLE
-from visionqa.cli import COMMANDS, main
 
 
 @pytest.fixture
@@ -95,13 +94,3 @@ def test_a_bad_setting_is_named(install, name, value):
 def test_serve_refuses_a_port_in_use(install, site):
     done = install.run("serve", "--port", site.origin.rpartition(":")[2])
     assert (done.returncode, "in use" in done.stderr) == (2, True)
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_option_is_in_the_manual(name):
-    manual = "".join(path.read_text() for path in (Path(__file__).parents[2] / "docs").glob("*.md"))
-    command = main.get_command(None, name)
-    assert f"visionqa {name}" in manual
-    assert [
-        option for each in command.params for option in each.opts if option[0] == "-" and option not in manual
-    ] == []

@@ -25,15 +25,19 @@ OPTION_NAMES = {"target": "TARGET", "password": "--password-env", "budget_usd": 
 @click.option("--username", help="Of a test account, for the app's own sign-in form.")
 @click.option("--password-env", metavar="VAR", help="The environment variable that holds its password.")
 @click.option(
-    "--storage-state", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A saved browser state."
+    "--storage-state",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A browser state saved by Playwright.",
 )
 @click.option("--include", multiple=True, metavar="PATTERN", help="Explore only addresses that match.")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Never open addresses that match.")
 @click.option("--submit-forms", is_flag=True, help="Send ordinary forms, which may change data.")
-@click.option("--allow-request", "allow_requests", multiple=True, metavar="PATTERN", help="Never hold these back.")
+@click.option(
+    "--allow-request", "allow_requests", multiple=True, metavar="PATTERN", help="Never hold back requests that match."
+)
 @click.option("--allow-signup", is_flag=True, help="Sign up, as --signup-email and --signup-name.")
-@click.option("--signup-email")
-@click.option("--signup-name")
+@click.option("--signup-email", help="The address to sign up with.")
+@click.option("--signup-name", help="The name to sign up with.")
 @click.option("--max-steps", type=int, help="Default: 500, or 20 for a game.")
 @click.option("--max-seconds", type=float, help="Default: 900.")
 @click.option(
