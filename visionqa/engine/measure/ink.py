@@ -12,7 +12,7 @@ from visionqa.engine.measure import colour
 from visionqa.engine.measure.capture import Capture
 from visionqa.engine.measure.colour import Colours, Rgb
 from visionqa.engine.measure.picture import Pixels
-from visionqa.engine.measure.snapshot import Node, Word, pixels
+from visionqa.engine.measure.snapshot import Node, Word, per_node, pixels
 
 MOST_WORDS_MEASURED = 120
 PERCENTILE = 0.25  # a word is as readable as the worse quarter of what lies behind it
@@ -133,16 +133,18 @@ def _gap(node: Node, box: Box, ink: Colours | Pixels, expected: Colours) -> tupl
     return None
 
 
+@per_node
+def _pictures_in(node: Node) -> list[Box]:
+    return [child.box for child in node.children if child.is_picture and child.seen and child.tag != "svg"]
+
+
+@per_node
 def _styled_background(node: Node) -> Colours | None:
     layers: list[list[tuple[Rgb, float]]] = []
     for ancestor in node.lineage():
         image = ancestor.style["background-image"]
         stops = [_stop(found) for found in re.findall(r"rgba?\(([^)]*)\)", image)]
-        pictured = any(
-            other.is_picture and other.seen and other.box.intersection(node.box).area
-            for other in ancestor.children
-            if other.tag != "svg"
-        )
+        pictured = any(box.intersection(node.box).area for box in _pictures_in(ancestor))
         pseudo_paints = any(
             style.get("position") == "absolute"
             and (style["background-image"] != "none" or colour.alpha(style["background-color"]))

@@ -57,6 +57,12 @@ function noteMatches() {
     if (matchingInAnyState(selector).length) everMatched.add(selector);
 }
 
+/** @param {{ selector: string, styled: HTMLElement[] }} rule */
+function styledOnlyInAState({ selector, styled }) {
+  const atRest = new Set(styled);
+  return matching(selector).length ? [] : matchingInAnyState(selector).filter((element) => !atRest.has(element));
+}
+
 /** Runs after `snapshot`, and names elements by their index in it. @param {Claim[]} claims */
 export function execution(claims) {
   noteMatches();
@@ -76,11 +82,7 @@ export function execution(claims) {
       matched: everMatched.has(rule.selector),
       nodes: indexesOf(rule.styled),
       lost: rule.lost,
-      in_a_state: indexesOf(
-        matchingInAnyState(rule.selector).filter(
-          (element) => !matching(rule.selector).length && !rule.styled.includes(element),
-        ),
-      ),
+      in_a_state: indexesOf(styledOnlyInAState(rule)),
       awaits_user: rule.selector.search(STATES) >= 0 || /\s/.test(rule.selector),
       winner: rule.lost.length ? winningSelector(rule.shown[0], rule.lost[0].property) : "",
     })),
