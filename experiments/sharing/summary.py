@@ -23,8 +23,9 @@ def details(outcome: Outcome) -> Iterator[str]:
     if best and best.author != "user":
         yield f"The code of iteration {best.number}:"
         yield from (f"  {line}" for line in [*best.code.css.splitlines(), *best.code.js.splitlines()])
-    if best and outcome.repaired:
-        yield from _findings(best)
+    if best and outcome.repaired and (left := list(_findings(best))):
+        yield "Left with that code:"
+        yield from left
     if best:
         yield from best.tried.lines()
     yield from (f"Holds: {claim}" for claim in outcome.claims_held)
@@ -34,10 +35,14 @@ def details(outcome: Outcome) -> Iterator[str]:
 def _findings(iteration: Iteration) -> Iterator[str]:
     for _, alike in groupby(defects_of(iteration), key=lambda finding: finding.first.cause or id(finding)):
         findings = list(alike)
-        yield from (line for finding in findings for line in _defect(finding))
+        fixes = {finding.first.suggested_fix for finding in findings}
+        for finding in findings:
+            yield from _defect(finding)
+            if len(fixes) > 1 and finding.first.suggested_fix:
+                yield f"  Fix: {finding.first.suggested_fix}"
         if cause := findings[0].first.cause:
             yield f"  Cause{f' of these {len(findings)}' * (len(findings) > 1)}: `{cause.quoted}` at {cause.place}"
-        yield from (f"  Fix: {fix}" for fix in dict.fromkeys(one.first.suggested_fix for one in findings) if fix)
+        yield from (f"  Fix: {fix}" for fix in fixes if fix and len(fixes) == 1)
     for note in notes_of(iteration):
         yield f"To review: {_described(note.first)}" + f" ({note.first.state})" * bool(note.first.state)
     yield from (f"Not checked: {cut}" for cut in iteration.cuts)

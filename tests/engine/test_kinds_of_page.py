@@ -24,7 +24,8 @@ SHADOW = page(
 )
 ECHO = page(
     "<p id=who></p><script>who.textContent = [navigator.language, matchMedia('(prefers-color-scheme: dark)').matches,"
-    "matchMedia('(pointer: coarse)').matches, /Mobile/.test(navigator.userAgent)].join()</script>"
+    "matchMedia('(pointer: coarse)').matches, /Mobile/.test(navigator.userAgent),"
+    "navigator.userAgentData.mobile].join()</script>"
 )
 
 
@@ -53,8 +54,8 @@ def test_text_and_controls_in_a_shadow_root_are_checked(lab):
 
 
 def test_the_visitor_has_the_chosen_device_locale_and_colour_scheme(lab):
-    assert '"en-US,false,false,false"' in lab.control(ECHO)[1].outline
-    assert '"de-DE,true,true,true"' in lab.control(ECHO, [PHONE], locale="de-DE", color_scheme="dark")[1].outline
+    assert '"en-US,false,false,false,false"' in lab.control(ECHO)[1].outline
+    assert '"de-DE,true,true,true,true"' in lab.control(ECHO, [PHONE], locale="de-DE", color_scheme="dark")[1].outline
 
 
 def test_wait_for_waits_and_says_when_it_waited_in_vain(lab):

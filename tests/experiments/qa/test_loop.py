@@ -48,6 +48,18 @@ def test_a_repairs_note_holds_up_a_pass_even_in_a_resumed_loop(monkeypatch):
     assert Run([seen(goal_confirmed=True)], saved=whole.iterations[:1]).outcome == whole
 
 
+def test_defects_with_one_cause_keep_their_own_fixes():
+    cause = {"file": "css", "line": 3, "text": "overflow: hidden"}
+    defects = [defect(".a", cause=cause, suggested_fix="Mend a"), defect(".c", cause=cause, suggested_fix="Mend c")]
+    assert list(details(Run([seen(*defects)]).outcome))[:5] == [
+        "text-unreadable (375x812): .a: Measured",
+        "  Fix: Mend a",
+        "text-unreadable (375x812): .c: Measured",
+        "  Fix: Mend c",
+        "  Cause of these 2: `overflow: hidden` at line 3 of the CSS",
+    ]
+
+
 def test_defects_with_one_cause_are_told_together():
     cause = {"file": "css", "line": 3, "text": "overflow: hidden"}
     defects = [

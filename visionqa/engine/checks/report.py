@@ -147,7 +147,9 @@ def _defect(scene: Scene, group: list[tuple[Check, Fault]]) -> Defect:
     nodes = {fault.node for fault in faults if fault.node}
     subject = lead.node
     description = sentence(lead.description)
-    if len(nodes) > 1:
+    if len(nodes) > 1 and check.measures_goal:
+        description += f" {len(nodes) - 1} more {'element fails' if len(nodes) == 2 else 'elements fail'} it too."
+    elif len(nodes) > 1:
         description += f" {len(nodes) - 1} more {'element has' if len(nodes) == 2 else 'elements have'} the same cause"
         if lead.cause and scene.before:
             rule = lead.cause.rule

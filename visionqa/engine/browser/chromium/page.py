@@ -68,6 +68,12 @@ class ChromiumPage:
     def is_current(self) -> bool:
         return not self._lost.done()
 
+    async def hint_android(self, user_agent: str, locale: str, *, is_phone: bool) -> None:
+        """Playwright's client hints say "mobile" only of a page that zooms out."""
+        hints = {"platform": "Android", "platformVersion": "10", "architecture": "", "model": "K", "mobile": is_phone}
+        details = {"userAgent": user_agent, "acceptLanguage": locale, "userAgentMetadata": hints}
+        await self._send("Emulation.setUserAgentOverride", details)
+
     async def add_script(self, source: str) -> None:
         await self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
 

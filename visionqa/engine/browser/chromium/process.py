@@ -69,7 +69,10 @@ class Chromium:
                 locale=options.locale, color_scheme=options.color_scheme or "light", **settings
             )
             try:
-                return await ChromiumPage.create(context, intermediary, self._targets, self.lost)
+                page = await ChromiumPage.create(context, intermediary, self._targets, self.lost)
+                if viewport.device != "desktop":
+                    await page.hint_android(settings["user_agent"], options.locale, is_phone=viewport.device == "phone")
+                return page
             except BaseException:
                 await close_context(context)
                 raise
