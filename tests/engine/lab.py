@@ -40,6 +40,7 @@ class Lab:
         self.server = server
         self._controls = {}
         server.add("/dark.png", png("#111827"))
+        server.add("/photo.png", png("#111827", (600, 400)))
         server.add("/light.png", png("#f1f5f9"))
 
     def control(self, html=SHOP, viewports=(DESKTOP,), **options):

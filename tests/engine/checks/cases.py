@@ -30,6 +30,7 @@ WAVE = page(
     "<header><h1>Tea</h1></header><svg viewBox='0 0 9 1'><path d='M0 0H9V1z'/></svg><p>By post</p>",
     "header{padding:16px;background:#14532d;color:#fff}svg{display:block;fill:#14532d}",
 )
+PHOTO = page("<header><h1>Tea</h1></header>", "header{padding:40px;color:#fff;background:url(/photo.png) 0/cover}")
 TICK = page(
     "<label><span>Send me offers</span></label>",
     "label{display:block;position:relative;margin:16px;padding-left:28px}"
@@ -236,6 +237,16 @@ CASES = {
                 add("<b class=badge>New</b>", ".green"),
                 says="has no `position`",
             ),
+            Case(
+                "badge on the wrong card",
+                "ul{position:relative}b{position:absolute;top:8px;left:8px;background:#991b1b;color:#fff}",
+                add("<b>New</b>", ".plan + .plan"),
+                says="has no `position`",
+                html=page(
+                    f"<ul>{'<li class=plan>Tea' * 2}</ul>",
+                    "ul{display:flex;padding:0}.plan{padding:50px;list-style:none}",
+                ),
+            ),
         ],
         [
             Case("lifted card", ".black{transform:scale(1.05);box-shadow:0 8px 24px #0003}"),
@@ -263,10 +274,15 @@ CASES = {
         [
             Case("taller", ".card img{height:180px}", says="80%"),
             Case("background", VISIBLE + ".hero{background-size:3000px 3000px}", says="The background of"),
+            Case(
+                "size reset", "header{background:linear-gradient(#0003,#0003),url(/photo.png)}", says="67%", html=PHOTO
+            ),
         ],
         [
             Case("cropped", ".card img{height:180px;object-fit:cover}"),
             Case("background in proportion", VISIBLE + ".hero{background-size:4000px 2000px}"),
+            Case("pattern for a photo", "header{background:url(/dark.png)}", html=PHOTO),
+            Case("photo shaded", "header{background:linear-gradient(#0003,#0003),url(/photo.png) 0/cover}", html=PHOTO),
             Case("new texture", ".story{padding:40px;background:url(/light.png) 0 0/100% 20px no-repeat}"),
         ],
     ),

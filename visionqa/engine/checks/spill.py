@@ -86,6 +86,13 @@ def _off_its_base(scene: Scene, thing: Thing, old: Thing, home: Node) -> Finding
     yield Fault(node, f"{thing} sat on {base}, and {harm}.", fix, scene.cause(base.node), type=kind, other=base.node)
 
 
+def _lies_on_a_peer(thing: Thing, home: Node) -> bool:
+    """On another card of the row, say, and not on its own."""
+    peers = (node for node in home.page.nodes if node.seen and node.compound == home.compound)
+    is_on = [node is home for node in peers if thing.box.share_inside(node.box) > 0.2]
+    return bool(home.classes and is_on) and not any(is_on)
+
+
 def _adrift(scene: Scene, thing: Thing, home: Node) -> Findings:
     """A new badge whose parent is not positioned is placed from some box further out, far from where it belongs."""
     holders = [above for above in home.lineage() if above.style["position"] != "static" or is_placed(above)]
@@ -94,13 +101,13 @@ def _adrift(scene: Scene, thing: Thing, home: Node) -> Findings:
         asks(scene, [one], {"position"}) or (one.framed and one.box.width < one.page.screen.width)
         for one in holders[:1]
     )
-    if home in holders or is_held or not scene.twin(home):
+    if home in holders or not scene.twin(home) or (is_held and not _lies_on_a_peer(thing, home)):
         return
     distance = thing.box.distance(home.box)
     if (
         outline(home)
         and not scene.has_popped_up(thing.node)
-        and distance > min(thing.box.width, thing.box.height)
+        and (distance > min(thing.box.width, thing.box.height) or _lies_on_a_peer(thing, home))
         and scene.shows(thing)
     ):
         description = f"{thing} belongs to {name(home)}, and is drawn {distance:.0f} px away from it."

@@ -1,4 +1,4 @@
-"""A picture drawn out of proportion, or a circle that has become an oval."""
+"""A picture drawn out of proportion, a photo that no longer fills its box, or a circle that has become an oval."""
 
 import numpy as np
 
@@ -27,6 +27,7 @@ def find(scene: Scene) -> Findings:
         fix = f"The picture in {selector(node)} must keep its proportions."
         yield Fault(node, description, fix, scene.cause(node), weight=stretch)
     yield from _backgrounds(scene)
+    yield from _unfilled(scene)
     yield from _ovals(scene)
 
 
@@ -60,6 +61,21 @@ def _backgrounds(scene: Scene) -> Findings:
             )
             fix = f"The background of {selector(node)} must keep its proportions."
             yield Fault(node, description, fix, scene.cause(node, paint=True), weight=stretch)
+
+
+def _unfilled(scene: Scene) -> Findings:
+    """The `background` shorthand resets the size, and a box can outgrow its photo."""
+    for node in scene.nodes:
+        twin, size = scene.twin(node), node.style.get("background-size", "")
+        if not (twin and twin.photo_fill == 1 and 0 < node.photo_fill < 1 / MOST):
+            continue
+        if size == twin.style["background-size"] or set(size.split(", ")) == {"auto"}:
+            description = (
+                f"A photo filled {name(node)}, and now reaches only {node.photo_fill:.0%} of the way, "
+                "so it repeats or leaves the rest bare."
+            )
+            fix = f"The background of {selector(node)} must fill it."
+            yield Fault(node, description, fix, scene.cause(node, paint=True))
 
 
 def _stretch(node: Node) -> float:

@@ -89,6 +89,7 @@ class Node:
     ratio: float = 0
     drawn_ratio: float = 0
     background_stretch: float = 1  # of a photo in its background; 1 keeps the proportions
+    photo_fill: float = 0  # the share of its width or height, whichever is less, that one copy of that photo covers
     broken: bool = False
     control: bool = False
     disabled: bool = False

@@ -16,21 +16,29 @@ const PSEUDO_STYLES =
     " ",
   );
 
+const LEAST_PHOTO_PX = 300; // a smaller picture may be a pattern, which is meant to repeat
+
 /** @param {string} address */
 export const isDrawing = (address) => /svg/i.test(address.slice(0, 2000));
 
-/** Only a size with both its lengths given can distort a background. @param {CSSStyleDeclaration} style @param {DOMRect} rect */
-function backgroundStretch(style, rect) {
-  const address = /^url\("([^"]+)"\)$/.exec(style.backgroundImage)?.[1];
-  const size = /^([\d.]+)(px|%) ([\d.]+)(px|%)$/.exec(style.backgroundSize);
-  if (!address || !size || isDrawing(address)) return 1;
-  const photo = Object.assign(new Image(), { src: address }); // it is on the page, so its size is known at once
-  /** @type {(value: string, unit: string, whole: number) => number} */
-  const length = (value, unit, whole) => (unit === "%" ? (+value * whole) / 100 : +value);
-  const change =
-    (length(size[1], size[2], rect.width) / length(size[3], size[4], rect.height)) *
-    (photo.naturalHeight / photo.naturalWidth);
-  return change && Number.isFinite(change) ? Math.max(change, 1 / change) : 1;
+/** How the topmost photo of a background is drawn. @param {CSSStyleDeclaration} style @param {DOMRect} rect @param {Row} row */
+function describeBackground(style, rect, row) {
+  const layers = [...style.backgroundImage.matchAll(/url\("([^"]+)"\)|gradient\(/g)].map((layer) => layer[1]);
+  const [at, sizes] = [layers.findIndex(Boolean), style.backgroundSize.split(", ")];
+  if (at < 0 || isDrawing(layers[at])) return;
+  // It is on the page, so its size is known at once.
+  const { naturalWidth, naturalHeight } = Object.assign(new Image(), { src: layers[at] });
+  const size = sizes[at % sizes.length];
+  if (!naturalWidth || !rect.width || !rect.height || /contain|\(/.test(size)) return;
+  const [across, down] = size.split(" ").map((length, axis) => {
+    return parseFloat(length) * (length.endsWith("%") ? [rect.width, rect.height][axis] / 100 : 1);
+  });
+  const ratio = naturalWidth / naturalHeight;
+  const width = across || down * ratio || naturalWidth;
+  const height = down || width / ratio;
+  row.background_stretch = Math.max(width / height / ratio, (height * ratio) / width);
+  if (Math.min(naturalWidth, naturalHeight) >= LEAST_PHOTO_PX)
+    row.photo_fill = size === "cover" ? 1 : Math.min(width / rect.width, height / rect.height, 1);
 }
 
 /** @param {HTMLElement} element @param {CSSStyleDeclaration} style @param {DOMRect} rect @param {Row} row */
@@ -45,7 +53,7 @@ export function describePicture(element, style, rect, row) {
     row.drawn_ratio = (inner.right - inner.left) / (inner.bottom - inner.top) || 0;
   } else if (element.localName === "svg") row.source = `drawing ${hash(element.innerHTML)}`;
   else if (is(element, "iframe") || is(element, "video")) row.source = element.src;
-  if (style.backgroundImage !== "none") row.background_stretch = backgroundStretch(style, rect);
+  if (style.backgroundImage !== "none") describeBackground(style, rect, row);
 }
 
 /** @param {Element} element */

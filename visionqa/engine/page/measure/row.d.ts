@@ -50,6 +50,7 @@ export interface Row {
   drawn_ratio?: number;
   broken?: boolean;
   background_stretch?: number;
+  photo_fill?: number;
   words?: Word[];
   carrier?: string;
   phrase?: string;
