@@ -114,6 +114,34 @@ def test_a_fault_that_shows_only_in_a_state_is_found(use, css, check, state):
     assert (checks(found), found_once(found)[1]) == ([check], state)
 
 
+def strict_form(rule):
+    """Its script wants a number that meets the rule, and says so in an element that it makes."""
+    return page(
+        "<form method=post action=/join><p><input name=age type=number aria-label=Age></p>"
+        "<p><input id=town name=town aria-label=Town></p><button>Join</button></form><script>"
+        "document.forms[0].onsubmit = ({target: {age}}) => { age.nextSibling?.remove();"
+        f"if ({rule}) return true; age.insertAdjacentHTML('afterend', '<b class=error>Too young</b>'); return false }}"
+        "</script>"
+    )
+
+
+def test_a_form_is_corrected_until_its_script_takes_it(use):
+    html = strict_form("age.value > 17")
+    found = use(js="addEventListener('submit', e => e.preventDefault()); town.title = 'Town'", html=html)
+    assert "in the control it sends POST /join" in found_once(found)[2]
+    assert found_once(use(".error{color:#eee}", html=html))[:2] == (
+        "text-unreadable",
+        "after sending the form with mistakes",
+    )
+
+
+def test_a_form_that_takes_none_of_our_values_does_not_pass_unseen(use):
+    html = strict_form("false")
+    assert 'without the field "town"' in found_once(use(js="town.removeAttribute('name')", html=html))[2]
+    found = use(js="town.placeholder = 'Leeds'", html=html)
+    assert (checks(found), [note.kind for note in found.review]) == ([], ["cut"])
+
+
 def test_a_hover_style_is_checked_though_only_a_phone_is_listed(use):
     found = use("#more:hover{color:#14532d}", viewports=(PHONE,))
     assert [(defect.check, defect.state) for defect in found.defects] == [("contrast", 'on hover over "One more"')]

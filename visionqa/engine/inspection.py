@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Any, TypeVar
 
 from visionqa.engine import blocklist
@@ -98,7 +98,8 @@ def inspect_variation(
         await delivery.measured.close()
 
     async def close_pages() -> None:
-        await asyncio.gather(*(arm.measured.close() for arm in chain(deliveries, baselines)))
+        pages = [*(one.measured for one in deliveries), *(one.measured for one in baselines)]
+        await asyncio.gather(*(page.close() for page in pages))
 
     async def all_or_close(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
         try:

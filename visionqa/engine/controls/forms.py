@@ -32,6 +32,15 @@ BY_TYPE = {
     "search": "test",
     "textarea": "A test message from VisionQA.",
 }
+# For a field whose rules are in a script, which has refused the first value.
+OTHERS_BY_TYPE = {
+    "email": ("test.user@example.org",),
+    "tel": ("07700900123", "+12025550123"),
+    "number": ("20", "1000"),
+    "password": ("Qa-test1", "QaTest12345"),
+    "textarea": ("A longer test message from VisionQA, which checks that this form can still be sent. " * 2,),
+    "text": ("Testing Visitor", "12345678"),
+}
 BY_LABEL = (
     (EMAIL, BY_TYPE["email"]),
     (Phrases("phone, mobile, tel, telephone"), BY_TYPE["tel"]),
@@ -141,6 +150,11 @@ def use(element: Element, persona: Persona | None = None) -> Action:
     if element.type is Role.SELECT and element.options:
         return Action(Verb.SELECT, element, text=element.options[0])
     return Action(Verb.CLICK, element)
+
+
+def other_value(element: Element, refusals: int) -> str | None:
+    others = OTHERS_BY_TYPE.get("password" if element.password else element.input_type or "text", ())
+    return others[refusals - 1] if refusals <= len(others) else None
 
 
 def find_forms(seen: Observation) -> dict[Element, Form]:

@@ -40,6 +40,8 @@ def _of_twins(pair: Pair, attempt: Attempt) -> Lapse | None:
         return lapse_in_showing(pair)
     if old.acts and not old.invalid and (refusal := _refusal(pair.scene, attempt.variation)):
         return refusal
+    if old.faulted or attempt.variation.faulted:
+        return _of_refused_form(pair, attempt.variation)
     found = lapse_in_sending(pair)
     # What follows a held request was not seen, and what comes before it is only its sign of waiting.
     if not found and not old.sent and (found := lapse_on_the_page(pair)) and new.sent:
@@ -52,6 +54,21 @@ def _of_twins(pair: Pair, attempt: Attempt) -> Lapse | None:
         return Lapse("request", f"{'no longer tracks' if count < expected else 'tracks more than once'} {event}")
     added = newly_sent(pair) if pair.is_direct and not old.invalid else []
     return found or (Lapse("new", f"now also {named(added[0])}") if added else None)
+
+
+def _of_refused_form(pair: Pair, new: Conduct) -> Lapse | None:
+    """One whose script took none of our values, in one arm or both."""
+    faulted = [node for node in pair.scene.page.nodes if node.key in new.faulted]
+    if pair.old.sent and (old := next(filter(pair.scene.twin, faulted), None)):
+        return Lapse("unsendable", f"no longer sends its form: {called(old)} refuses what the control accepts")
+    names, kept = {field.name for field in new.fields}, {field.key for field in pair.new.fields if field.shows}
+    if lost := next((one for one in pair.old.fields if one.name and one.key in kept and one.name not in names), None):
+        return Lapse("request", f'would send its form without the field "{lost.name}", which the control has')
+    if new.sent or not (pair.code or pair.is_preview):
+        return None
+    return Lapse(
+        "unsure", f"was not seen to send its form: {called(faulted[0]) if faulted else 'it'} refused our values"
+    )
 
 
 def _of_focus(old: Conduct, new: Conduct) -> Lapse | None:

@@ -70,6 +70,7 @@ class Conduct(BaseModel):
     restyled: list[int] = []
     fields: list[Field] = []
     invalid: list[int] = []  # fields that the browser refused
+    faulted: set[int] = set()  # fields in which the page's own script refused all that we typed
     ring: int | None = None  # pixels that the keyboard's focus changes; None if the keyboard does not reach it
     box: Box | None = None  # of the control, on the screen
 

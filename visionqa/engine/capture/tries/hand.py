@@ -1,27 +1,24 @@
 """Makes one gesture with real input, and watches what it does."""
 
 from collections import Counter
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from visionqa.engine.browser.network import Request
 from visionqa.engine.capture.tries.holding import INCIDENTAL_KINDS, NO_ANSWER, Holder, as_sent
+from visionqa.engine.capture.tries.pen import Pen
 from visionqa.engine.capture.visit import Visit
-from visionqa.engine.controls.actions import Verb as Use
-from visionqa.engine.controls.forms import use
-from visionqa.engine.controls.tree import Element, Role
 from visionqa.engine.errors import Crashed, Declined, Hung, Navigated
 from visionqa.engine.geometry import Box
-from visionqa.engine.measure.conduct import Conduct, Field, Part, Verb
+from visionqa.engine.measure.conduct import Conduct, Part, Verb
 from visionqa.engine.measure.picture import Picture
 from visionqa.engine.observed import PageError
 from visionqa.engine.page.probe import Json
 
 AIMED = ("click", "submit", "refuse", "hover", "type")
 IDLE_MS = 60_000
-FILLING_ROUNDS = 3  # an answer may bring out further fields
+MOST_CORRECTIONS = 2
 RING_MARGIN = 8
 LEAST_RING_LEVELS = 24  # of 255
 
@@ -36,8 +33,7 @@ class Move(NamedTuple):
 class Hand:
     def __init__(self, visit: Visit) -> None:
         self.visit, self.probe, self.page = visit, visit.probe, visit.tab.page
-        self.holder = Holder()
-        self.fields: list[Field] = []  # of the form that was last filled in
+        self.holder, self.pen = Holder(), Pen(visit, self._aim)
         self.is_lost = False  # the page hung, crashed or left
         self._box: Box | None = None
         self._ring: int | None = None
@@ -50,19 +46,8 @@ class Hand:
         self.visit.clock_ms = await self.probe.begin_tries()
 
     async def make(self, move: Move) -> Conduct:
-        self._box = self._ring = None
         try:
-            point = await self._approach(move)
-            self.holder.forget()
-            errors, events = len(self.visit.errors), Counter(await self.visit.events())
-            if move.verb in AIMED:
-                await self.probe.start_watching(first=False)
-            await self._act(move, point)
-            await self._settle()
-            effects = await self.probe.effects(pressed=move.verb in ("click", "submit", "refuse"))
-            if effects.pop("leaves") or self.holder.opens_tab:
-                await self.holder.departure()
-            return self._conduct(effects, self.visit.errors[errors:], Counter(await self.visit.events()) - events)
+            return await (self._send(move) if move.verb == "submit" else self._watch(move))
         except Declined as error:
             return Conduct(missed=str(error))
         except Navigated:  # without a request, as by going back
@@ -71,6 +56,31 @@ class Hand:
         except (Hung, Crashed):
             self.is_lost = True
             return Conduct(errors=[PageError("the page into an endless loop")])
+
+    async def _send(self, move: Move) -> Conduct:
+        """A visitor corrects the fields that the form finds fault with, and sends it again."""
+        first = latest = await self._watch(move)
+        for refusals in range(1, MOST_CORRECTIONS + 2):
+            if latest.sent or not (faulted := await self.pen.faulted()):
+                return latest
+            if not await self.pen.correct(faulted, refusals):
+                break
+            latest = await self._watch(move)
+        return first.model_copy(update={"faulted": faulted})
+
+    async def _watch(self, move: Move) -> Conduct:
+        self._box = self._ring = None
+        point = await self._approach(move)
+        self.holder.forget()
+        errors, events = len(self.visit.errors), Counter(await self.visit.events())
+        if move.verb in AIMED:
+            await self.probe.start_watching(first=False)
+        await self._act(move, point)
+        await self._settle()
+        effects = await self.probe.effects(pressed=move.verb in ("click", "submit", "refuse"))
+        if effects.pop("leaves") or self.holder.opens_tab:
+            await self.holder.departure()
+        return self._conduct(effects, self.visit.errors[errors:], Counter(await self.visit.events()) - events)
 
     async def undo(self, move: Move, *, may_let_go: bool) -> bool:
         """Whether the page is back as it was before its last move. That is many times quicker than a new load."""
@@ -125,12 +135,12 @@ class Hand:
                 await self.probe.focus_on(move.key)
                 await hands.press("Enter")
             case "fill":
-                await self._fill(move.key)
+                await self.pen.fill(move.key)
                 await self.probe.blur()  # or the last field's `change` would pass for the doing of the next click
             case "spoil":
-                await self._spoil(move.key)
+                await self.pen.spoil(move.key)
             case "type":
-                await self._fill(move.key)
+                await self.pen.fill(move.key)
                 await hands.press("End")  # for a page that listens to keys
             case "hover":
                 await hands.move(*point)
@@ -156,48 +166,6 @@ class Hand:
             self.visit.renew_patience(1)
             await self.visit.calm()
             self.visit.clock_ms = await self.probe.settle()
-
-    async def _fill(self, key: int) -> None:
-        done: set[int | str] = set()
-        for _ in range(FILLING_ROUNDS):
-            found = await self.probe.fields(key)
-            done |= {one["group"] for one in found if one["group"] and one["part"].get("checked")}
-            wanted = [one for one in found if one["shows"] and one["part"]["enabled"]]
-            if not (wanted := [one for one in wanted if (one["group"] or one["key"]) not in done]):
-                break
-            for one in wanted:
-                if (one["group"] or one["key"]) not in done:
-                    done.add(one["group"] or one["key"])
-                    await self._answer(one, is_alone=one["key"] == key)
-        self.fields = [
-            Field(key=one["key"], name=one["name"], value=one["sends"], shows=one["shows"])
-            for one in await self.probe.fields(key)
-        ]
-
-    async def _spoil(self, key: int) -> None:
-        """One field gets too little, and the others nothing."""
-        found = await self.probe.fields(key)
-        fields = [one for one in found if one["shows"] and one["part"]["enabled"] and one["part"]["type"] == Role.FIELD]
-        for number, one in enumerate(fields):
-            with suppress(Declined):  # as by a field for numbers
-                await self.page.hands.fill(f"__visionqa.keyed({one['key']})", "" if number else "x")
-
-    async def _answer(self, found: Json, *, is_alone: bool) -> None:
-        part = {name: value for name, value in found["part"].items() if value is not None}
-        element = Element(**part | {"id": "", "type": Role(part["type"]), "bounds": Box(0, 0, 0, 0)})
-        action = use(element)
-        if element.checked or (
-            element.type is not Role.TOGGLE and element.value and not (is_alone and element.options)
-        ):
-            return
-        try:
-            if element.type is Role.TOGGLE:
-                await self.page.hands.click(*await self._aim(found["key"]))
-            elif action.verb is not Use.CLICK:
-                text = await self.probe.acceptable(found["key"], action.text)
-                await self.page.hands.fill(f"__visionqa.keyed({found['key']})", text)
-        except Declined:
-            pass  # the form then says itself whether it can do without
 
     async def _tab_to(self, key: int) -> None:
         await self.probe.focus_on(key)
@@ -238,7 +206,7 @@ class Hand:
             sent=[*went, *map(as_sent, held)],
             events=events,
             errors=[error for error in errors if not (self.holder.held and NO_ANSWER.search(error.message))],
-            fields=self.fields,
+            fields=self.pen.fields,
             ring=self._ring,
             box=self._box,
         )

@@ -49,6 +49,7 @@ class Planner:
         for form, count in _sample(forms, self._kind, self._wanted):
             yield from self._send(form, count)
         yield from self._ways_out()
+        yield from self._refusals(forms)
         used = {node for node, _ in uses}
         for node in self._hunches(node for node in self.controls if node not in used):
             for one in self._use(node, 0):
@@ -182,6 +183,15 @@ class Planner:
         yield new_try(self.stop, "fill", "after filling in the form", [filling], form, self.scene.twin(form))
         if trigger:
             yield self._on("submit", trigger, like_it, step, "after sending the form", filling)
+
+    def _refusals(self, tried: list[Node]) -> Iterator[Try]:
+        """Code that finds nothing on the page at rest is often for a form's messages."""
+        others = (node for node in self.in_play if node.tag == "form" and node not in tried)
+        for form, _ in _sample(others, self._kind)[:MOST_OF_A_KIND] if self.stop.first.touched.awaits else []:
+            for one in self._send(form, 0):
+                if one.attempt.verb == "refuse":
+                    one.is_hunch = True
+                    yield one
 
     def _ways_out(self) -> Iterator[Try]:
         ways = [(Move("outside"), "Click beside the dialog", "after clicking beside the dialog")]

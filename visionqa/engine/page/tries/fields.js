@@ -1,7 +1,7 @@
 // The fields that a visitor would fill in.
 import { addDetails } from "../controls/details.js";
 import { roleOf } from "../controls/roles.js";
-import { descendants, is, isVisible } from "../core/dom.js";
+import { descendants, is, isVisible, query } from "../core/dom.js";
 import { keyedElements, keyOf } from "../measure/identity.js";
 import { keyed } from "./trying.js";
 
@@ -9,6 +9,16 @@ import { keyed } from "./trying.js";
 /** @import { Part } from "../controls/part.js" */
 
 const DIGITS = "4242424242424242";
+const ENTRIES = "input:not([type=hidden]),select,textarea";
+const COMPLAINTS = "[role=alert],[class*=error i],[class*=invalid i],[class*=alert i],[class*=danger i]";
+
+/** Whether the page's own script finds fault with it, in its row. @param {HTMLElement} field @param {Element} holder */
+function isFaulted(field, holder) {
+  let row = field;
+  while (row !== holder && row.parentElement && query(ENTRIES, row.parentElement).length < 2) row = row.parentElement;
+  const messages = [row, ...query(COMPLAINTS, row)].filter((one) => one !== holder && one.matches(COMPLAINTS));
+  return field.ariaInvalid === "true" || messages.some((one) => isVisible(one) && /\p{L}/u.test(one.innerText));
+}
 
 /** Those of a form, or within any other element. @param {number} key */
 export function fields(key) {
@@ -22,7 +32,8 @@ export function fields(key) {
     addDetails(element, part, null);
     const shows = [element, ...(element.labels ?? [])].some(isVisible);
     const group = element.type === "radio" ? element.name : "";
-    return [{ part, key: keyOf(element), name: element.name ?? "", sends: String(element.value ?? ""), shows, group }];
+    const [name, sends, is_faulted] = [element.name ?? "", String(element.value ?? ""), isFaulted(element, holder)];
+    return [{ part, key: keyOf(element), name, sends, shows, group, is_faulted }];
   });
 }
 
