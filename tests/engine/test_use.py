@@ -31,6 +31,12 @@ def test_a_recoloured_headline_has_nothing_tried(use):
     assert (said(found), found.coverage.controls, found.coverage.states) == ([], [], [])
 
 
+def test_a_variable_of_its_own_reaches_only_what_uses_it_and_one_of_the_pages_reaches_all(use):
+    html = page(f"<h1>Tea</h1>{'<a href=/teas>Teas</a> ' * 9}", ":root{--near:#036}a:hover{color:var(--near)}")
+    assert use(":root{--ink:#036}h1{color:var(--ink)}", html=html).coverage.controls == []
+    assert checks(use(":root{--near:#eee}", html=html)) == ["contrast"]
+
+
 def test_a_button_that_was_rebuilt_without_its_handler_is_dead(use):
     found = use(js="counter.innerHTML = '<button id=more>Add one</button>'")
     assert found_once(found) == (

@@ -19,7 +19,7 @@ class Touched:
         self.scene = scene
         self.rebuilt: set[Node] = set()  # may behave otherwise
         self.styled: set[Node] = set()  # may look otherwise
-        in_a_state = {index for rule in scene.applied.rules for index in rule.in_a_state}
+        in_a_state = {index for rule in scene.applied.rules if rule.properties for index in rule.in_a_state}
         passing_on: set[Node] = set()
         for node in scene.page.nodes:
             if node.parent in self.rebuilt or self._is_rebuilt(node):

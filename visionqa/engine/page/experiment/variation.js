@@ -63,6 +63,20 @@ function styledOnlyInAState({ selector, styled }) {
   return matching(selector).length ? [] : matchingInAnyState(selector).filter((element) => !atRest.has(element));
 }
 
+/**
+ * The variables that the page does not have. They act only through the variation's other rules.
+ * @param {{ style: CSSStyleDeclaration, styled: HTMLElement[] }[]} rules
+ */
+function newVariables(rules) {
+  const declared = rules.flatMap(({ style, styled }) =>
+    [...style].filter((name) => name.startsWith("--")).map((name) => ({ name, on: styled[0] ?? document.body })),
+  );
+  variationSheet.disabled = declared.length > 0;
+  const known = declared.filter(({ name, on }) => on && getComputedStyle(on).getPropertyValue(name));
+  variationSheet.disabled = false;
+  return new Set(declared.map(({ name }) => name).filter((name) => !known.some((one) => one.name === name)));
+}
+
 /** Runs after `snapshot`, and names elements by their index in it. @param {Claim[]} claims */
 export function execution(claims) {
   noteMatches();
@@ -72,13 +86,14 @@ export function execution(claims) {
     return { ...rule, styled, shown: direct.filter(isVisible).slice(0, 30), lost: /** @type {Lost[]} */ ([]) };
   });
   lostDeclarations(rules.filter((rule) => rule.active));
+  const fresh = newVariables(rules);
   const touched = [...rules.flatMap((rule) => rule.styled), ...[...queries.values()].flatMap((found) => [...found])];
   return {
     rules: rules.map((rule) => ({
       selector: rule.selector,
       media: rule.media.join(" and "),
       active: rule.active,
-      properties: [...rule.style],
+      properties: [...rule.style].filter((name) => !fresh.has(name)),
       matched: everMatched.has(rule.selector),
       nodes: indexesOf(rule.styled),
       lost: rule.lost,
