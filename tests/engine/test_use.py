@@ -84,6 +84,18 @@ def test_a_new_button_that_acts_twice_is_a_technical_error(use):
     )
 
 
+@pytest.mark.parametrize(("scope", "found"), [("var", ["behaviour"]), ("let", [])])
+def test_new_buttons_that_share_one_loop_variable_do_the_last_ones_job(use, scope, found):
+    js = f"""for ({scope} tea of ['Green', 'Black']) document.body.appendChild(Object.assign(
+        document.createElement('button'), {{textContent: tea, onclick: () => wish.value = tea}}))"""
+    assert checks(use(js=js, html=page("<p><input id=wish aria-label=Wish></p>"))) == found
+
+
+def test_a_tab_whose_target_is_not_found_is_tried_in_case_it_opens_what_the_change_reaches(use):
+    html = page("<a href=#second onclick='two.hidden = false'>Second</a><div><p>One</p><p id=two hidden>Two</p></div>")
+    assert checks(use("div{background:#123}p:first-child{color:#fff}", html=html)) == ["contrast"]
+
+
 def test_a_toggle_that_now_only_follows_its_link_is_dead(use):
     html = page(
         "<a href=/ class=opener>Sizes</a><p id=sizes hidden>Small</p>"

@@ -257,6 +257,14 @@ CASES = {
         [
             Case("one wraps", ".card{width:300px}", says="held 3 items side by side and now holds 2"),
             Case("no room for the gap", ".cards{column-gap:200px}"),
+            Case(
+                "menu with no landmark",
+                js=add("<li><a href=/join>Sign up today</a>", "ul"),
+                html=page(
+                    f"<ul>{'<li><a href=/teas>Teas</a>' * 3}</ul>",
+                    "ul{display:flex;flex-wrap:wrap;gap:16px;width:220px;list-style:none}",
+                ),
+            ),
             Case("unmade", ".cards{display:block}", says="now holds 1"),
             Case(
                 "one more card",
@@ -616,6 +624,13 @@ CASES = {
         ],
         [
             Case("signs", js="document.querySelector('h1').textContent = 'Tea & cake, < $5'"),
+            Case(
+                "rebuilt with the page's own repeats",
+                js="list.innerHTML = '<p class=row>Free delivery</p>'.repeat(2)",
+                html=page(
+                    "<div id=list><div><span>Free delivery</span></div><div><span>Free delivery</span></div></div>"
+                ),
+            ),
             Case("other languages", js=say("Thé à 5 €, CÂMBIO, 100% sûr, «Чай»")),
             Case(
                 "one line in each card",
@@ -659,6 +674,13 @@ CASES = {
                 "one picture", ".card{background:#ddd}.black img{height:140px;object-fit:cover}", says="had the height"
             ),
             Case("words that break", ".story{width:50px;overflow-wrap:anywhere}", says="middle of a word"),
+            Case(
+                "button beside a note",
+                "div{display:flex;gap:8px;width:230px}",
+                add("<span>No card is needed, and you can cancel at any time.</span>", "div"),
+                says="is stretched",
+                html=page("<div><button style=flex:none>Choose</button></div>"),
+            ),
         ],
         [
             Case("one button outweighs the other", "#order .primary{padding:16px 30px}"),

@@ -1,7 +1,7 @@
 """Text or an icon that does not render as it was meant to, and a block that shows twice."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 
 from visionqa.engine.checks.base import Fault, Findings, check
@@ -120,12 +120,23 @@ def _repeats(scene: Scene) -> Findings:
             one for one in alike[wording] if not one.is_related(node) and (one.index < node.index or scene.twin(one))
         ]
         other = next((one for one in others if _is_repeat(scene, node, one, wording)), None)
-        if other and len(wording) > 3 and not is_moving(node.lineage()):
+        if other and len(wording) > 3 and _says_more(scene, node) and not is_moving(node.lineage()):
             fix = (
                 f"Only one of {selector(other)} and {selector(node)} may show, and what the page had must keep working."
             )
             description = f"{name(node)} shows twice: {selector(other)} says the same."
             yield Fault(node, description, fix, scene.cause(node), type=DefectType.LAYOUT_BROKEN)
+
+
+def _says_more(scene: Scene, node: Node) -> bool:
+    """A page that repeats itself may be rebuilt with the same repeats."""
+    texts = [part.text for part in node.subtree() if part.seen_words]
+    return not texts or any(scene.remember(_gained_texts)[text] for text in texts)
+
+
+def _gained_texts(scene: Scene) -> Counter[str]:
+    olds = scene.before.page.nodes if scene.before else []
+    return Counter(node.text for node in scene.texts) - Counter(node.text for node in olds if node.seen_words)
 
 
 def _is_repeat(scene: Scene, node: Node, other: Node, wording: str) -> bool:

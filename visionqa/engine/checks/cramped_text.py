@@ -12,6 +12,7 @@ from visionqa.engine.measure.snapshot import Node, pixels
 
 LEAST_PITCH = 0.95  # from one baseline to the next, in font sizes
 LEAST_DISPLAY_PITCH = 0.8  # headlines are set tighter
+CAPITAL_HEIGHT = 0.7
 LEAST_TRACKING = -0.1
 SMALLEST_PX = 9.5
 
@@ -46,7 +47,8 @@ def _lines(scene: Scene, node: Node) -> Findings:
     if pitch < least and scene.is_new(node, lambda twin: _pitch(twin) < pitch + 0.05):
         description = f"The lines of {name(node)} are {pitch:.2f} of its font size apart; at least {least} is required."
         fix = f"The `line-height` of {selector(node)} must be at least {least} of its font size."
-        yield Fault(node, description, fix, scene.cause(node), weight=1 - pitch)
+        kind = DefectType.TEXT_UNREADABLE if pitch < CAPITAL_HEIGHT else None  # the letters print over each other
+        yield Fault(node, description, fix, scene.cause(node), weight=1 - pitch, type=kind)
 
 
 def _letters(scene: Scene, node: Node) -> Findings:

@@ -122,6 +122,8 @@ def _own_lines(node: Node) -> int:
 
 def _resized(scene: Scene, thing: Thing, old: Thing | None) -> str:
     node = thing.node
+    if old and thing.is_control and _is_stretched(scene, node, old.node):
+        return f"is stretched from {old.box.height:.0f} to {node.box.height:.0f} px high by what is beside it"
     if thing.part != "box" or (thing.kind == "box" and not node.is_field):
         return ""
     if old is None:
@@ -142,6 +144,15 @@ def _resized(scene: Scene, thing: Thing, old: Thing | None) -> str:
         if growth > 1 / SQUEEZED**2 and is_caught and not is_card(old.node) and thing.kind != "box"
         else ""
     )
+
+
+def _is_stretched(scene: Scene, node: Node, twin: Node) -> bool:
+    """An item of a flex or grid row takes the height of the highest."""
+    if twin.box.height > node.box.height * SQUEEZED or is_card(twin) or asks(scene, node.subtree(), RESIZING):
+        return False
+    is_as_it_was = all(scene.twin(part) for part in node.subtree() if part.seen) and node.wording() == twin.wording()
+    is_item = node.parent is not None and "gap" in node.parent.style and not relations.is_in_a_bar(twin)
+    return is_item and is_as_it_was and count_lines(node) == count_lines(twin)
 
 
 def _breaks_a_word(node: Node) -> bool:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 
+from visionqa.engine.measure.artifacts import Tried
 from visionqa.engine.measure.conduct import Attempt, Conduct
 from visionqa.engine.measure.dialogs import says_close
-from visionqa.engine.measure.lapses import Lapse, Pair, named, quoted
+from visionqa.engine.measure.lapses import Lapse, Pair, deeds, named, quoted
 from visionqa.engine.measure.scene import Scene
-from visionqa.engine.measure.selectors import called
+from visionqa.engine.measure.selectors import called, label_of
 from visionqa.engine.measure.sending import is_written, lapse_in_sending, newly_sent
 from visionqa.engine.measure.showing import lapse_in_showing, lapse_on_the_page
 from visionqa.engine.measure.snapshot import Node
@@ -95,9 +96,25 @@ def _of_new_control(scene: Scene, attempt: Attempt, node: Node) -> Lapse | None:
     made = [part for part in new.shown if part.key not in known and part.text and not part.text.startswith("<")]
     if set(Counter(part.text for part in made).values()) == {2}:
         return Lapse("twice", f'is new, and adds "{quoted(made[: len(made) // 2])}" twice')
+    if other := _whose_job(scene, attempt, node):
+        return Lapse("other", f"is new, and does the job of {called(other)}: it {deeds(new)}")
     if says_close(node) and not (new.hidden or new.sent or new.shown):
         return Lapse("dead", "is new, and closes nothing when it is clicked")
     return None
+
+
+def _whose_job(scene: Scene, attempt: Attempt, node: Node) -> Node | None:
+    """One of its kind with the very same result, which names that one. Handlers made in a loop often share one item."""
+    if not (result := _result(attempt.variation)) or label_of(node).lower() in result:
+        return None
+    alike = (one for one in (scene.get(Tried) or Tried()).attempts if _result(one.variation) == result)
+    others = (one.node for one in alike if one.node and one.node.compound == node.compound)
+    return next((other for other in others if (label := label_of(other).lower()) and label in result), None)
+
+
+def _result(conduct: Conduct) -> str:
+    values = [value or "" for sent in conduct.sent for value in sent.fields.values()]
+    return " ".join([*values, *(part.text for part in (*conduct.shown, *conduct.reworded))]).strip().lower()
 
 
 def _refusal(scene: Scene, new: Conduct) -> Lapse | None:

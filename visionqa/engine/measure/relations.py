@@ -68,9 +68,15 @@ def lines(nodes: list[Node]) -> list[list[Node]]:
 def is_in_a_bar(node: Node) -> bool:
     """A navigation bar is made for one line, at any width."""
     return any(
-        above.tag in ("nav", "header") and above.box.height < above.box.width / 2 and above.box.height < 2 * CARD_PX
-        for above in node.lineage()
+        above.box.height < min(above.box.width / 2, 2 * CARD_PX) and _is_navigation(above) for above in node.lineage()
     )
+
+
+def _is_navigation(node: Node) -> bool:
+    if node.tag in ("nav", "header") or node.role in ("navigation", "banner", "menubar"):
+        return True
+    is_top_list = node.tag == "ul" and node.box.y < CARD_PX
+    return is_top_list and all(any(part.href for part in item.children) for item in node.children)
 
 
 @per_node

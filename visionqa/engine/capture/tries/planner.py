@@ -109,8 +109,8 @@ class Planner:
         closed = [root for root, _ in _sample(touched.hidden, self._hidden_kind)]
         if not (closed or reaches_far):
             return []
-        unseen = {f"#{node.id}": node for node in self.scene.page.nodes if node.id and not node.seen}
-        targets = {node: unseen[node.opens] for node in self.controls if node.opens in unseen}
+        named = {f"#{node.id}": node for node in self.scene.page.nodes if node.id}
+        targets = {node: one for node in self.controls if (one := named.get(node.opens)) and not one.seen}
         openers = {node for node, target in targets.items() if any(map(target.is_related, closed))}
         are_all_known = all(any(targets[node].is_related(root) for node in openers) for root in closed)
         anchors = sorted(node.index for node in closed or touched.within)[:200] or [0]
@@ -118,7 +118,7 @@ class Planner:
         def may_matter(node: Node) -> bool:
             if is_plain_link(node):
                 return reaches_far and self.scene.applied.interactive
-            return reaches_far or node in openers or not (are_all_known or node.opens or is_field(node))
+            return reaches_far or node in openers or not (are_all_known or node.opens in named or is_field(node))
 
         def rank(node: Node) -> tuple[bool, int]:
             return node not in openers, min(abs(node.index - anchor) for anchor in anchors)
