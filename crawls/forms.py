@@ -44,7 +44,7 @@ class CrawlForm(forms.Form):
     exclude = lines("Never these addresses", "One a line; * stands for anything", rows=2, placeholder="/admin/*")
     allow_requests = lines("Requests that only read", "These are never held back", rows=2, placeholder="/api/search")
 
-    max_steps = text("Most steps", "Default: 500, or 20 for a game", inputmode="numeric")
+    max_steps = text("Most steps", "Default: 500, or 60 for a game", inputmode="numeric")
     max_seconds = text("Most seconds", inputmode="numeric")
     budget_usd = text("Model budget in dollars", inputmode="decimal")
     viewport = text("Viewport", "phone, tablet, desktop or a size such as 1440x900")

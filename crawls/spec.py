@@ -26,7 +26,7 @@ Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300, p
 Patterns = Annotated[list[Annotated[Line, Field(min_length=1)]], Field(max_length=100)]
 
 SECRET_FIELDS = {"username", "password", "access"}
-GAME_STEPS, MOST_GAME_STEPS = 20, 100
+GAME_STEPS, MOST_GAME_STEPS = 60, 100
 CAUSES = {
     "missing": "must not be empty",
     "string_too_short": "must not be empty",

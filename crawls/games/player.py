@@ -1,26 +1,21 @@
-"""The rules that choose a game's next input."""
+"""Chooses a game's next input, and the moment from which to try it."""
 
-import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from crawls.explore.ports import Layer
 from crawls.games import reading
-from crawls.games.moves import ARROWS, HOLD_MS, LONG_HOLD_MS, TAP_MS, WASD, Gesture, Move, click, press, swap
-from crawls.games.reactions import Reaction
+from crawls.games.moves import ARROWS, LONG_HOLD_MS, WASD, Gesture, Move, click, press, wait
+from crawls.games.reactions import ADVANCING, Reaction
 from crawls.games.reading import Invitation
+from crawls.games.repertoire import Repertoire
 from crawls.games.scene import Scene
-from visionqa.engine.controls.actions import Point
+from crawls.games.verdict import Turn
 
-SPOTS = ((0.5, 0.5), (0.5, 0.68), (0.25, 0.3), (0.75, 0.75), (0.75, 0.3), (0.25, 0.75), (0.05, 0.05), (0.95, 0.95))
-DRAGS = (((0.45, 0.5), (0.7, 0.5)), ((0.3, 0.7), (0.3, 0.35)), ((0.7, 0.35), (0.35, 0.35)), ((0.6, 0.3), (0.6, 0.7)))
-POINTS = ((0.2, 0.4), (0.8, 0.45), (0.35, 0.6), (0.7, 0.3))
-SWAPS, STROKES = 8, 16
-# How many swaps a still game is worth, by what came of a plain drag. One that moves might only be paused by them.
-PUZZLE_SIGNS = {Reaction.NONE: 1, Reaction.SOUND: SWAPS, Reaction.COSMETIC: SWAPS}
+INTRODUCTION_MS = 8000
 MOST_NAMED_KEYS = 6
 MOST_ANSWERS = 3  # to one invitation
-PATIENCE = 3  # inputs in vain before a game that worked is taken to have ended
+MOST_RETURNS = 5  # to earlier moments, once a control has worked
 
 
 @dataclass(frozen=True)
@@ -32,34 +27,73 @@ class Choice:
     invitation: Invitation | None = None
 
 
+@dataclass
+class Moment:
+    """A state of the game that a fresh load can be brought back to."""
+
+    line: tuple[Move, ...]
+    runs: bool = False  # the game moves by itself, so it has ended if it stops
+    ended: bool = False
+    begins: bool = False  # a screen, so that nothing before it is worth returning to
+    tried: set[Move] = field(default_factory=set)
+
+
 class Player:
     def __init__(self, hint: str) -> None:
         self._hint = reading.hinted(hint)
         self._keys: list[str] = []  # that the game has named
         self._gestures: list[Gesture] = []
-        self._met: set[Move] = set()  # tried since the screen last changed
-        self._tried: set[Move] = set()  # and not worth another try for now
+        self._moments: list[Moment] = []  # on the way to the present
+        self._met: set[Move] = set()  # tried on this screen, while the game was live
+        self._spent: set[Move] = set()  # and in vain since the last response
         self._worked: list[Move] = []
         self._starters: list[Move] = []
-        self._toggles: set[Move] = set()
-        self._swaps = 0  # that are worth trying
+        self._banned: set[Move] = set()
+        self._lead: Move | None = None  # what a search has found
+        self._is_puzzle = False
+        self._returns = 0
         self._in_vain: set[tuple[str, Move]] = set()
         self._shown: list[Invitation] = []
         self._answers: Counter[str] = Counter()
         self._answered: set[str] = set()  # and shown ever since
         self.unanswered: set[str] = set()  # start prompts that nothing has got past
-        self.silence = 0  # inputs since the game last reacted
+        self.silence = 0  # inputs since the present moment was reached
+        self.was_stuck = False  # at some moment, all was tried in vain
 
     @property
     def steering_keys(self) -> list[str]:
         """Those that the user or the game names."""
         return [key for key in (*self._hint[0], *self._keys) if press(key).steers]
 
+    def has_untried_keys(self) -> bool:
+        """One key works, and the report should say whether its siblings and the named ones do."""
+        family = next((keys for keys in (ARROWS, WASD) if self._worked and self._worked[-1].key in keys), ())
+        tried = {move.key for move in (*self._met, *self._banned, *self._worked)}
+        return not (self.was_stuck or self._moments[-1].ended) and bool({*family, *self._hint[0], *self._keys} - tried)
+
+    def arrive(self, moment: Moment) -> None:
+        self._moments.append(moment)
+        self.silence = 0
+
+    def go_back(self) -> tuple[Move, ...] | None:
+        """Gives up the present moment. Returns the way to the one before, if that is worth another input."""
+        left, self.was_stuck, self.silence = self._moments.pop(), True, 0
+        self._returns += bool(self._worked)
+        if self._worked:
+            self._spent.clear()
+        return None if left.begins or self._returns > MOST_RETURNS else self._moments[-1].line
+
+    def follow(self, lead: Move) -> None:
+        self._lead = lead
+
     def invited(self, scene: Scene) -> Choice | None:
         keys, gestures = reading.named(scene)
         self._keys = list(dict.fromkeys([*self._keys, *keys]))[:MOST_NAMED_KEYS]
         self._gestures = list(dict.fromkeys([*self._gestures, *gestures]))
-        self._shown = reading.invitations(scene)
+        if lead := self._lead:
+            self._lead = None
+            return Choice(lead, 90, "The search found it")
+        self._shown = reading.invitations(scene, ended=self._moments[-1].ended)
         self._answered &= {invitation.text for invitation in self._shown}
         for invitation in self._shown:
             if invitation.text in self._answered or self._answers[invitation.text] >= MOST_ANSWERS:
@@ -70,118 +104,110 @@ class Player:
         return None
 
     def next_control(self, scene: Scene) -> Choice | None:
-        choices = (each for each in self._candidates(scene) if self._is_usable(each.move, scene))
-        return next(choices, None)
+        moment = self._moments[-1]
+        if moment.ended and self.was_stuck:
+            return None
+        useless = moment.tried | self._banned | (set() if moment.ended else self._spent)
+        for moves, confidence, reason in self._offers(scene, moment):
+            if move := next((move for move in moves if move not in useless), None):
+                return Choice(move, confidence, reason)
+        return None
 
-    def has_untried_keys(self) -> bool:
-        """One key works, and the report should say whether its siblings and the named ones do."""
-        used = {move.key for move in self._worked}
-        family = next((keys for keys in (ARROWS, WASD) if self._worked and self._worked[-1].key in keys), ())
-        tried = {move.key for move in self._met | self._toggles}
-        return bool({*family, *self._hint[0], *self._keys} - used - tried)
+    def learn(self, choice: Choice, turn: Turn, after: Moment, *, is_switch: bool = False) -> None:
+        move, reaction, moment = choice.move, turn.reaction, self._moments[-1]
+        self._note_answer(choice, reaction in ADVANCING)
+        self._is_puzzle |= move.gesture is Gesture.DRAG and reaction in (Reaction.SOUND, Reaction.COSMETIC)
+        if (reaction is Reaction.TOGGLE and move not in self._worked) or is_switch:
+            self._banned.add(move)
+        has_ended = reaction not in ADVANCING and (turn.over or (moment.runs and not turn.moving))
+        if has_ended and not moment.ended and (self.silence or turn.moving):
+            if turn.moving:  # else it came too late, and is still to be tried
+                self._note_try(move, moment, reaction)
+            self.arrive(Moment(after.line, ended=True))
+            return
+        moment.ended |= has_ended
+        moment.runs |= turn.moving and len(self._moments) == 1 and not moment.tried
+        self._note_try(move, moment, reaction)
+        self.silence += 1
+        if reaction is Reaction.PLAY:
+            self._worked.append(move)
+            self._spent.clear()
+        elif reaction is Reaction.SCREEN:
+            if self._starters.count(move) < (1 if moment.ended else MOST_ANSWERS):  # else it is the same round again
+                self._met, self._spent, self.was_stuck = set(), set(), False
+            self._starters.append(move)
+            self.unanswered.clear()
+        if reaction in ADVANCING:
+            self.arrive(after)
 
-    def start_over(self) -> None:
-        self._tried.clear()
+    def _note_try(self, move: Move, moment: Moment, reaction: Reaction) -> None:
+        moment.tried.add(move)
+        if not moment.ended:
+            self._met.add(move)
+            if reaction is not Reaction.SCREEN or self._starters.count(move) >= MOST_ANSWERS:
+                self._spent.add(move)
 
-    def made(self, choice: Choice, reacted: bool) -> None:
-        self._met.add(choice.move)
-        if not (reacted and choice.move in self._worked):
-            self._tried.add(choice.move)
-        self.silence = 0 if reacted else self.silence + 1
+    def _note_answer(self, choice: Choice, reacted: bool) -> None:
         if (invitation := choice.invitation) and reacted:
             self._answers[invitation.text] += 1
             # A page may say "Press Enter" twice over, and a second Enter may pause or reload it.
             self._answered |= {each.text for each in self._shown if choice.move in each.moves}
-            self.unanswered.clear()
         elif invitation:
             self._in_vain.add((invitation.text, choice.move))
             if invitation.blocks and not self._starters:
                 self.unanswered.add(invitation.text)
 
-    def learn(self, move: Move, reaction: Reaction, *, moving: bool) -> None:
-        if move.gesture in (Gesture.DRAG, Gesture.SWAP) and not (moving or self._worked):
-            self._swaps = max(self._swaps, PUZZLE_SIGNS.get(reaction, 0))
-        if reaction is Reaction.PLAY:
-            self._worked.append(move)
-            self._tried.discard(move)
-        elif reaction is Reaction.TOGGLE:
-            self._toggles.add(move)
-        elif reaction is Reaction.SCREEN:
-            self._starters.append(move)
-            self.unanswered.clear()
-            self._met.clear()
-            self.start_over()
-
-    def _is_usable(self, move: Move, scene: Scene) -> bool:
-        if move in self._tried or move in self._toggles:
-            return False
-        pressed = move.point if move.gesture is not Gesture.POINT and move not in self._starters else None
-        points = [pressed] if pressed else [point for stroke in move.strokes for point in stroke]
-        return not any(_is_off_limits(point, scene) for point in points)
-
-    def _candidates(self, scene: Scene) -> list[Choice]:
-        clicks = [click(scene.spot(*spot)) for spot in SPOTS]
-        drags = [Move(Gesture.DRAG, point=scene.spot(*a), to=scene.spot(*b), ms=HOLD_MS) for a, b in DRAGS]
-        points = [Move(Gesture.POINT, point=scene.spot(*spot)) for spot in POINTS]
-        swaps = [move for seed in range(SWAPS if self._swaps else 0) if (move := _swap(scene, seed)).strokes]
-        by_gesture = {Gesture.CLICK: clicks, Gesture.DRAG: drags, Gesture.POINT: points}
-        arrows, wasd = [press(key) for key in ARROWS], [press(key) for key in WASD]
-        space, enter = press("Space"), press("Enter", TAP_MS)
-
-        def offer(moves: list[Move], confidence: int, reason: str) -> list[Choice]:
-            return [Choice(move, confidence, reason) for move in moves]
-
-        def named(keys: list[str], gestures: list[Gesture]) -> list[Move]:
-            return [*map(press, keys), *(move for gesture in gestures for move in by_gesture[gesture][:2])]
-
-        families = (arrows, wasd, clicks, drags, points, swaps)
-        alike = [move for family in families if set(family) & set(self._worked[-1:]) for move in family]
-        named_keys = map(press, [*self._hint[0], *self._keys] if self._worked else [])
-        fresh = [move for move in (*alike, *named_keys) if move not in self._met and move not in self._worked]
-        proven = offer(fresh, 90, "It is named, or its like has worked") + offer(
-            self._worked[::-1], 95, "It has worked"
-        )
-        if self._worked and self.silence >= PATIENCE:
-            proven = offer([*self._starters[-1:], space, enter], 80, "The game may have ended")
-            proven += offer(self._worked[:-3:-1], 95, "It has worked")
-        unread_menu = [enter] if scene.surface == "canvas" and not self._starters else []
+    def _offers(self, scene: Scene, moment: Moment) -> list[tuple[list[Move], int, str]]:
+        can = Repertoire(scene, self._banned)
+        space, enter, middle = press("Space"), press("Enter"), click(scene.spot(0.5, 0.5))
+        alike = can.like(self._worked[-1]) if self._worked else []
+        alike = alike or (can.buttons if self._worked and self._worked[-1].label else [])
+        named = can.of([*self._hint[0], *self._keys], []) if self._worked else []
+        worked = can.allowed(list(dict.fromkeys(self._worked[::-1]))[:4])
+        known = [
+            (
+                [move for move in (*alike[:3], *named) if move not in self._met],
+                90,
+                "It is named, or its like has worked",
+            ),
+            ([*(move for move in alike if move in worked), *worked], 95, "It has worked"),
+            ([*alike[:4], *(can.squares if set(worked) & set(can.clicks) else [])], 85, "Its like has worked"),
+        ]
+        if self._worked and self.was_stuck:
+            return [*known, (can.buttons[:3], 80, "A button")]
+        ways_on = [*self._starters[-1:], space, enter, *can.allowed([middle])] if moment.ended else []
+        if moment.ended and reading.is_over(scene):
+            return [([*ways_on, *can.searches(0.5)], 80, "The game is over")]
+        # What starts a game is often its one control, unless it is a button.
+        again = [move for move in self._starters[-1:] if move.key != "Enter" and moment.begins and not self._keys]
+        again = [move for move in again if scene.surface == "canvas" or not move.label]
         common = [
-            *(clicks[:1] if scene.cells and not self._keys else []),
-            *arrows,
+            *(can.clicks[:2] if scene.cells and not self._keys else []),
+            *can.arrows,
             space,
-            clicks[0],
-            *([] if self._starters else [enter]),
-            points[0],
-            drags[0],
-            *wasd[:3],
-            clicks[1],
-            press("ArrowRight", LONG_HOLD_MS),
-            press("ArrowUp", TAP_MS),
-            press("ArrowLeft", TAP_MS),
-            clicks[2],
-            wasd[3],
+            *can.clicks[:1],
+            *can.squares,
+            *can.buttons[:3],
             enter,
-            click(scene.spot(0.5, 0.5), ms=LONG_HOLD_MS),
-            press("Space", TAP_MS),
-            *clicks[3:],
-            *drags[1:],
-            *map(press, "zx"),
+            *can.points[:1],
+            *can.drags[:1],
+            *can.wasd[:2],
+            *can.allowed([click(scene.spot(0.6, 0.4), ms=LONG_HOLD_MS)]),
         ]
+        swaps = [] if moment.runs else can.swaps[: None if self._is_puzzle else 1]
+        later = [wait(INTRODUCTION_MS), *can.searches(0.9)] if not self._worked else []
         return [
-            *proven,
-            *offer(swaps[: self._swaps], 80, "It may be a puzzle that refuses most moves"),
-            *offer(named(*self._hint), 95, "The hint names it"),
-            *offer(unread_menu, 80, "A canvas may show a menu"),
-            *offer(named(self._keys, self._gestures), 90, "The game names it"),
-            *offer(common, 80, "A common control"),
+            (ways_on, 80, "The game may have ended"),
+            *known,
+            (can.of(*self._hint), 95, "The hint names it"),
+            (
+                [enter] if scene.surface == "canvas" and not (self._starters or self._keys) else [],
+                80,
+                "It may be a menu",
+            ),
+            (can.of(self._keys, self._gestures), 90, "The game names it"),
+            (can.allowed(again), 85, "It started the game"),
+            (sorted(common, key=self._met.__contains__), 80, "A common control"),
+            (swaps, 80, "It may be a puzzle that refuses most moves"),
+            ([*can.searches(0.5), *later], 80, "No common control did anything"),
         ]
-
-
-def _is_off_limits(point: Point, scene: Scene) -> bool:
-    return any(map(reading.is_off_limits, scene.lines_at(point)))
-
-
-def _swap(scene: Scene, seed: int) -> Move:
-    place = random.Random(seed).uniform
-    strokes = (scene.neighbours(place(0.2, 0.8), place(0.2, 0.8), sideways=n % 2 == 0) for n in range(STROKES))
-    return swap([stroke for stroke in strokes if not any(_is_off_limits(point, scene) for point in stroke)])

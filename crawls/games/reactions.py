@@ -1,12 +1,13 @@
 """Tells play from all else that follows an input: a new screen, a pause, a cursor, a ripple."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from enum import StrEnum
 
 from crawls.games import frames, reading
-from crawls.games.frames import Frame
+from crawls.games.frames import Cells, Frame
 from crawls.games.moves import Gesture
 from crawls.games.twins import Trial
+from visionqa.engine.controls.words import Phrases
 
 WHOLE_SCREEN = 0.6  # of the game's area
 LARGEST_PADDLE = 0.3
@@ -19,6 +20,7 @@ class Reaction(StrEnum):
     TOGGLE = "toggle"
     MENU = "menu"
     COSMETIC = "cosmetic"
+    LEAD = "lead"
     UNREPEATABLE = "unrepeatable"
     SOUND = "sound"
     NONE = "none"
@@ -31,69 +33,87 @@ class Reaction(StrEnum):
             Reaction.TOGGLE: "It only paused the game, or switched something on and off",
             Reaction.MENU: "Only the start screen reacted",
             Reaction.COSMETIC: "Only a cursor, a hover or a click effect",
+            Reaction.LEAD: "One of them did something, and is tried alone",
             Reaction.UNREPEATABLE: "The picture differed, but not in the same way twice",
             Reaction.SOUND: "It made a sound, but nothing that can be seen",
             Reaction.NONE: "The same as with no input",
         }[self]
 
 
-def at_first_sight(trial: Trial) -> Reaction:
-    if not trial.changed.any():
+ADVANCING = (Reaction.PLAY, Reaction.SCREEN, Reaction.UNREPEATABLE)
+
+
+def of(trial: Trial, *, in_play: bool) -> Reaction:
+    """`in_play` says that this control has only just started or played the game, so that it would not start it now."""
+    move = trial.move
+    if move.gesture is Gesture.WAIT or not trial.changed.any():
         return Reaction.SOUND if trial.sounded else Reaction.NONE
     if not trial.repeatable:
         return Reaction.UNREPEATABLE
-    ours, theirs = ({line.text for line in clip.scene.lines} for clip in (trial.played, trial.unplayed))
-    if reaction := _by_words(ours - theirs, theirs - ours):
-        return reaction
-    if trial.move.gesture is Gesture.POINT:
+    if move.gesture is Gesture.SEARCH:
+        return Reaction.LEAD
+    if move.gesture is Gesture.POINT:
         return Reaction.PLAY if _steers_by_pointer(trial) else Reaction.COSMETIC
-    if not trial.move.steers and frames.share(trial.lasting, trial.box) > WHOLE_SCREEN:
-        return Reaction.SCREEN
-    return Reaction.PLAY
-
-
-def needs_hindsight(trial: Trial, reaction: Reaction) -> bool:
-    return (
-        reaction in (Reaction.PLAY, Reaction.SCREEN)
-        and not trial.move.steers
-        and trial.move.gesture is not Gesture.POINT
-    )
-
-
-def in_hindsight(
-    trial: Trial, following: Trial, reaction: Reaction, read: Callable[[Frame, Trial], set[str]]
-) -> Reaction:
-    """The next trial shows how the game goes on when left alone and, if it is the same move, whether that undoes it."""
-    if following.move == trial.move and trial.lasting.any() and _is_undone(trial, following.played.after):
-        return Reaction.TOGGLE
-    stands_still = not following.between(following.before, following.unplayed.after).any()
-    if trial.moves_alone and stands_still and following.move == trial.move and following.changed.any():
-        return Reaction.TOGGLE
-    if reaction is not Reaction.PLAY:
+    texts = ({line.text for line in scene.lines} for scene in (trial.scene, trial.played.scene, trial.unplayed.scene))
+    if reaction := by_words(*texts):
         return reaction
-    was_still = not trial.between(trial.before, trial.unplayed.after).any()
-    if (was_still and following.moves_alone) or (trial.moves_alone and stands_still):
-        return Reaction.SCREEN
-    points = [point for point in (trial.move.point, trial.move.to) if point]
-    only_at_pointer = points and not frames.away_from(trial.changed, points, CURSOR_REACH).any()
-    if (only_at_pointer or trial.move.strokes) and _is_undone(trial, following.unplayed.after):
-        return Reaction.COSMETIC
-    ours, theirs = read(trial.played.after, trial), read(trial.unplayed.after, trial)
-    return _by_words(ours - theirs, theirs - ours) or Reaction.PLAY
-
-
-def _by_words(came: set[str], went: set[str]) -> Reaction | None:
-    if any(map(reading.PAUSED.within, came)) != any(map(reading.PAUSED.within, went)) and any(
-        not reading.keys_in(text) or reading.AGAIN.within(text) for text in came | went if reading.PAUSED.within(text)
-    ):
+    if move.steers:
+        return Reaction.PLAY
+    if _pauses(trial) or (is_undone_by_itself(trial) and not move.points):
         return Reaction.TOGGLE
-    signs = (reading.START, reading.OVER, reading.AGAIN, reading.PAUSED)
+    only_at_pointer = move.points and not frames.away_from(trial.changed, move.points, CURSOR_REACH).any()
+    if (only_at_pointer or move.parts) and trial.left_alone and _is_gone(trial, trial.left_alone):
+        return Reaction.COSMETIC
+    if frames.share(trial.lasting, trial.box) > WHOLE_SCREEN and not in_play:
+        return Reaction.SCREEN
+    if move.points and (trial.scene.board or trial.played.scene.board):
+        # What lies around a game works the page, and what brings or takes away a board changes the screen.
+        on_board = all(scene.is_on_board(move.points[0]) for scene in (trial.scene, trial.played.scene))
+        if not on_board or trial.scene.cells:
+            return Reaction.PLAY if on_board else Reaction.SCREEN
+    return Reaction.SCREEN if sets_going(trial) else Reaction.PLAY
+
+
+def by_words(before: set[str], played: set[str], unplayed: set[str]) -> Reaction | None:
+    """A "Game over" that the input only brings on, or puts off, is play. One that it takes away is a new screen."""
+
+    def shows(phrases: Phrases, texts: Iterable[str]) -> bool:
+        return any(map(phrases.within, texts))
+
+    came, went = played - unplayed, (before & unplayed) - played
+    signs = [text for text in came if not reading.keys_in(text) or reading.AGAIN.within(text)]
+    if shows(reading.PAUSED, signs) and not shows(reading.PAUSED, went) and not shows(reading.START, went):
+        return Reaction.TOGGLE
     # "X to play" that becomes "O to play" is no sign.
-    turned = (any(map(phrases.within, came)) != any(map(phrases.within, went)) for phrases in signs)
-    return Reaction.SCREEN if any(turned) else None
+    kinds = (reading.START, reading.OVER, reading.AGAIN, reading.PAUSED)
+    return Reaction.SCREEN if any(shows(kind, went) and not shows(kind, came) for kind in kinds) else None
 
 
-def _is_undone(trial: Trial, later: Frame) -> bool:
+def sets_going(trial: Trial) -> bool:
+    return not trial.moves_alone and trial.goes_on
+
+
+def is_aimed(trial: Trial, elsewhere: Trial) -> bool:
+    """A start button does the same wherever it is hit. A shot does not."""
+    differing: Cells = trial.between(trial.played.after, elsewhere.played.after)
+    points = [*trial.move.points, *elsewhere.move.points]
+    return bool(elsewhere.changed.any() and frames.away_from(differing, points, CURSOR_REACH // 2).any())
+
+
+def is_undone_by_itself(trial: Trial) -> bool:
+    """Whether the change stays until the same input is made again."""
+    if not (trial.left_alone and trial.made_twice):
+        return False
+    return not _is_gone(trial, trial.left_alone) and _is_gone(trial, trial.made_twice.after)
+
+
+def _pauses(trial: Trial) -> bool:
+    stops = trial.between(trial.unplayed.during, trial.unplayed.after).any() and not trial.goes_on
+    again = trial.made_twice
+    return bool(stops and again and trial.between(again.during, again.after).any())
+
+
+def _is_gone(trial: Trial, later: Frame) -> bool:
     """Whether what the move changed has come to look as if it had never been made."""
     return not (trial.lasting & later.differs(trial.unplayed.after)).any()
 

@@ -9,14 +9,14 @@ from visionqa.engine.controls import words
 from visionqa.engine.controls.safety import label_hazard
 from visionqa.engine.controls.words import Phrases, fold
 
-PLAYER = "Tester"
 LONGEST_LABEL = 4  # words
+LONGEST_SIGN = 6
 START = Phrases(
     """start, play, begin, launch, let's go, new run, enter game, spielen, starten, jouer, commencer, démarrer, jugar,
     empezar, comenzar, iniciar, jogar, gioca, inizia, играть, начать, старт, スタート, はじめる, 開始, 开始, 시작"""
 )
 CHOICE = Phrases("new game, easy, normal, classic, single player, singleplayer, 1 player, one player, level 1, deal")
-AGAIN = Phrases("restart, retry, try again, play again, replay, continue, resume, respawn, skip")
+AGAIN = Phrases("restart, reset, next, retry, try again, play again, replay, continue, resume, respawn, skip")
 OVER = Phrases("game over, gameover, you died, you lose, you lost, you win, you won, play again, try again")
 PAUSED = Phrases("pause, paused, resume, pausa, пауза, 暂停")
 LOADING = Phrases("loading, downloading, please wait, initializing, preparing, chargement, cargando, wird geladen")
@@ -86,23 +86,23 @@ def named(scene: Scene) -> tuple[list[str], list[Gesture]]:
     return keys_in(text), gestures_in(text)
 
 
-def invitations(scene: Scene) -> list[Invitation]:
+def invitations(scene: Scene, *, ended: bool = False) -> list[Invitation]:
     """Best first: dialogs, the player's name, instructions, buttons."""
     shown = [line for line in scene.lines if line.box.share_inside(scene.view) > 0.5]
     labels = [line for line in shown if len(line.text.split()) <= LONGEST_LABEL and not label_hazard(line.text)]
     found = [
-        Invitation(line.text, (_click(line),), "Dismiss a dialog")
+        Invitation(line.text, (click_on(line),), "Dismiss a dialog")
         for phrases in (words.DECLINE, words.AGREE)
         for line in labels
         if line.pressable and line.floats and phrases.starts(line.text) and not re.fullmatch(r"(?i)x", line.text)
     ]
     found += [
-        Invitation(line.text, (Move(Gesture.TYPE, PLAYER, line.box.centre),), "The game asks for a name")
+        Invitation(line.text, (Move(Gesture.TYPE, line.field, line.box.centre),), "The game asks for it")
         for line in shown
         if line.field
     ]
     found += filter(None, (_instruction(line, clause, scene) for line in shown for clause in _CLAUSES.split(line.text)))
-    over = any(OVER.within(line.text) or PAUSED.equal(line.text) for line in shown)
+    over = ended or any(OVER.within(line.text) or PAUSED.equal(line.text) for line in shown)
     for phrases in (START, CHOICE, AGAIN):
         for line in labels:
             in_the_way = line.painted or (line.floats and line.box.share_inside(scene.box) > 0.5)
@@ -113,10 +113,15 @@ def invitations(scene: Scene) -> list[Invitation]:
                 keys = (press("Enter", TAP_MS), press("Space", TAP_MS)) if not line.pressable else ()
                 found.append(
                     Invitation(
-                        line.text, (_click(line), *keys), "It looks like the way in", phrases is START and on_game
+                        line.text, (click_on(line), *keys), "It looks like the way in", phrases is START and in_the_way
                     )
                 )
     return found
+
+
+def buttons(scene: Scene) -> list[Line]:
+    """Those that may be the game's own, such as "Hit" or "Rock"."""
+    return [line for line in scene.lines if line.pressable and line.box.share_inside(scene.view) > 0.5]
 
 
 def is_loading(scene: Scene) -> bool:
@@ -124,7 +129,11 @@ def is_loading(scene: Scene) -> bool:
 
 
 def is_over(scene: Scene) -> bool:
-    return any(OVER.within(line.text) for line in scene.lines)
+    """A sentence about the rules, or a button that is always there, is no sign."""
+    signs = (line for line in scene.lines if line.painted or line.floats or not line.pressable)
+    return any(
+        OVER.within(part) and len(part.split()) <= LONGEST_SIGN for line in signs for part in _CLAUSES.split(line.text)
+    )
 
 
 def is_off_limits(line: Line) -> bool:
@@ -145,7 +154,7 @@ def _instruction(line: Line, clause: str, scene: Scene) -> Invitation | None:
     moves = [press(key, TAP_MS) for key in keys_in(said)[:2]]
     if Gesture.CLICK in gestures_in(said):
         on_game = line.pressable or line.box.share_inside(scene.box) > 0.5
-        moves.append(_click(line) if on_game else click(scene.spot(0.5, 0.5)))
+        moves.append(click_on(line) if on_game else click(scene.spot(0.5, 0.5)))
     if bare and not moves:
         moves = [press("Enter", TAP_MS), press("Space", TAP_MS)]
     starts = bool(bare or (aim and aim[1] in ("start", "begin")))
@@ -153,6 +162,6 @@ def _instruction(line: Line, clause: str, scene: Scene) -> Invitation | None:
     return Invitation(said, tuple(moves), f"The game says “{said[:80]}”", starts) if moves and not is_aside else None
 
 
-def _click(line: Line) -> Move:
+def click_on(line: Line) -> Move:
     x, y = line.box.centre
     return click((round(x), round(y)), line.text[:60])

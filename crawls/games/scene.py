@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from visionqa.engine.controls.actions import Point
 from visionqa.engine.geometry import Box
 
+LEAST_SQUARES = 8
 USUAL_PIECES = 8  # along the side of a puzzle
 
 
@@ -14,7 +15,7 @@ class Line:
     box: Box
     painted: bool = False  # on a canvas, so nothing says whether it is a button
     pressable: bool = False
-    field: bool = False  # an empty field for the player's name
+    field: str = ""  # what to type, if it is an empty field for a name or a guess
     floats: bool = False  # above the page, as a dialog does
     link: str = ""
 
@@ -32,6 +33,19 @@ class Scene:
     @property
     def needs_ocr(self) -> bool:
         return self.surface == "canvas" and not any(line.painted for line in self.lines)
+
+    @property
+    def board(self) -> Box | None:
+        """Where play takes place. A few like squares may be no more than a row of buttons."""
+        if self.surface == "canvas":
+            return self.box
+        return Box.around(self.cells) if len(self.cells) >= LEAST_SQUARES else None
+
+    def is_on_board(self, point: Point) -> bool:
+        return self.board is not None and Box(*point, 1, 1).share_inside(self.board) > 0
+
+    def at(self, across: float, down: float) -> Point:
+        return round(self.box.x + self.box.width * across), round(self.box.y + self.box.height * down)
 
     def spot(self, across: float, down: float) -> Point:
         """The point at these shares of the game's width and height, or the middle of the nearest square."""

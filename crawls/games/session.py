@@ -12,13 +12,13 @@ from crawls.explore.secrets import Secrets
 from crawls.games import frames, reactions, reading
 from crawls.games.advisor import GameAdvisor
 from crawls.games.logbook import Logbook
-from crawls.games.moves import Gesture, wait
-from crawls.games.player import Choice, Player
+from crawls.games.moves import Gesture, click, wait
+from crawls.games.player import Choice, Moment, Player
 from crawls.games.reactions import Reaction
 from crawls.games.reader import Reader
 from crawls.games.scene import Scene
 from crawls.games.take import Died, NotOpened
-from crawls.games.twins import BEAT, Trial, Twins
+from crawls.games.twins import Trial, Twins, duration_ms
 from crawls.games.verdict import LATE_MS, LEAST_RESPONSES, Evidence, Turn, Verdict, decide
 from crawls.spec import CrawlSpec
 from crawls.vision import sight
@@ -28,7 +28,7 @@ from visionqa.engine.llm import Model
 
 T = TypeVar("T")
 
-LOADING_STEP_MS = 500
+LOADING_STEP_MS = 300
 LONGEST_LOADING_MS = 20_000
 LAST_WATCH_MS = 2000
 UNSURE_AFTER = 7  # inputs in vain
@@ -50,9 +50,8 @@ class Session:
         self._log = Logbook(spec, casebook, secrets, self._seen)
         self._advisor = GameAdvisor(model, spec.image, spec.controls, casebook, secrets) if model else None
         self._deadline = time.monotonic() + spec.max_seconds
-        self._pending: tuple[Choice, Trial, Reaction] | None = None  # until the next trial tells what it was
         self._steps = 0
-        self._looks_new = True
+        self._has_waited = False
 
     def run(self) -> Ending:
         stop = StopReason.EXPLORED
@@ -64,12 +63,10 @@ class Session:
             return Ending(StopReason.CANCELLED)
         except _OutOfTime:
             stop, self._seen.out_of_time = StopReason.MAX_SECONDS, True
-            self._settle(None)
             if self._twins.line:
                 self._take_stock()
         except Died as error:
             self._seen.died = str(error)
-            self._settle(None)
         except NotOpened as error:
             if self._twins.line or not (error.status in GONE or error.status >= 500):
                 raise CrawlError(f"{self._spec.target} could not be opened: {error}.") from error
@@ -109,6 +106,7 @@ class Session:
 
     def _play(self) -> StopReason:
         seen = self._seen
+        self._player.arrive(Moment(tuple(self._twins.line), begins=True))
         while self._twins.in_step and not self._is_dead():
             if seen.is_proven and not self._player.has_untried_keys() and self._survives():
                 break
@@ -117,9 +115,10 @@ class Session:
             if self._steps >= self._spec.max_steps:
                 return StopReason.MAX_STEPS
             self._let_time_pass()
-            if (choice := self._choose()) is None:
+            if choice := self._choose():
+                self._make(choice)
+            elif not self._go_back():
                 break
-            self._make(choice)
         return StopReason.EXPLORED
 
     def _is_dead(self) -> bool:
@@ -132,51 +131,43 @@ class Session:
         return self._seen.is_proven
 
     def _let_time_pass(self) -> None:
-        """Once the controls are known, what is left to learn is whether they go on working."""
-        responses, short = self._seen.responses, self._spec.max_steps - self._steps <= LEAST_RESPONSES
-        enough = len(responses) >= LEAST_RESPONSES and not self._player.has_untried_keys()
-        if responses and (enough or short) and (ms := responses[0].late_ms - self._twins.clock_ms) > 0:
-            self._idle(max(ms, BEAT.ms))
-            self._player.start_over()
+        """Once a control is known, what is left to learn is whether it goes on working."""
+        responses = self._seen.responses
+        if self._has_waited or not responses or responses[-1] is not self._seen.turns[-1]:
+            return
+        runs = responses[-1].moving
+        if not runs or (len(responses) >= LEAST_RESPONSES and not self._player.has_untried_keys()):
+            self._has_waited = True
+            if (ms := self._seen.late_ms - self._twins.clock_ms) > 0:
+                self._idle(ms)
+                self._player.arrive(Moment(tuple(self._twins.line), runs, reading.is_over(self._twins.scene)))
 
     def _idle(self, ms: int) -> None:
-        if self._pending:
-            self._settle(self._run(self._twins.attempt(BEAT)))
-            ms -= BEAT.ms
-        if ms > 0:
-            self._run(self._twins.attempt(wait(ms)))
+        self._run(self._twins.attempt(wait(ms)))
         self._take_stock()
+
+    def _go_back(self) -> bool:
+        """Nothing is left to try here. The game may be over, and a player would load it again."""
+        line, self._seen.was_stuck = self._player.go_back(), True
+        if line is None or self._seen.play_errors or self._seen.is_proven:
+            return False
+        self._run(self._twins.go_back(line))
+        return True
 
     def _choose(self) -> Choice | None:
         player, twins = self._player, self._twins
-        if self._pending and self._is_worth_repeating(self._pending[0], self._pending[2]):
-            return Choice(self._pending[0].move, 85, "Again, to tell play from a pause or a switch")
         while reading.is_loading(twins.scene) and twins.clock_ms < LONGEST_LOADING_MS:
             self._idle(LAST_WATCH_MS)
-        unsure = player.silence >= UNSURE_AFTER
-        scene = self._read() if self._looks_new or player.silence in (LEAST_RESPONSES, UNSURE_AFTER) else twins.scene
-        self._looks_new = False
+        plays = bool(self._seen.turns) and self._seen.turns[-1].reaction is Reaction.PLAY
+        is_worth_reading = not plays and player.silence in (0, LEAST_RESPONSES, UNSURE_AFTER)
+        scene = self._read() if is_worth_reading else twins.scene
         if choice := player.invited(scene):
             return choice
-        if unsure and self._advisor and self._advisor.has_questions_left:
+        if player.silence >= UNSURE_AFTER and self._advisor and self._advisor.has_questions_left:
             history = [f"{turn.move} ({turn.reaction.meaning.lower()})" for turn in self._seen.turns]
             if choice := self._advisor.choose(twins.frame, self._read(), self._state(), history, self._steps + 1):
                 return choice
-        choice = player.next_control(scene)
-        if choice is None and self._seen.responses:
-            player.start_over()
-            choice = player.next_control(scene)
-        return choice
-
-    def _is_worth_repeating(self, choice: Choice, reaction: Reaction) -> bool:
-        if choice.move.strokes:  # the same places would now be refused
-            return False
-        known = any(turn.move.control == choice.move.control for turn in self._seen.responses)
-        earlier = [turn.reaction for turn in self._seen.turns[-2:] if turn.move == choice.move]
-        is_settled = Reaction.COSMETIC in earlier or earlier == [Reaction.SCREEN] * 2
-        return reaction is Reaction.TOGGLE or not (
-            (known and reaction is Reaction.PLAY) or is_settled or self._seen.is_proven
-        )
+        return player.next_control(scene)
 
     def _read(self) -> Scene:
         return self._reader.scene(self._twins.frame, self._twins.scene)
@@ -188,56 +179,68 @@ class Session:
         return f"{stage}; the picture {'moves by itself' if turns and turns[-1].moving else 'is still'}"
 
     def _make(self, choice: Choice) -> None:
+        move, twins, seen = choice.move, self._twins, self._seen
         self._steps += 1
         self._log.doing(choice)
-        trial = self._run(self._twins.attempt(choice.move))
-        undoes = self._settle(trial) is Reaction.TOGGLE and self._seen.turns[-1].move == choice.move
-        reaction = Reaction.NONE if choice.move.gesture is Gesture.WAIT else reactions.at_first_sight(trial)
-        if reaction in (Reaction.PLAY, Reaction.SCREEN) and undoes:
-            reaction = Reaction.TOGGLE
-        elif reaction in (Reaction.PLAY, Reaction.TOGGLE) and choice.invitation:
-            reaction = Reaction.SCREEN
-        elif reaction is Reaction.PLAY and self._is_in_menu():
-            reaction = Reaction.MENU
-        self._player.made(choice, reaction in (Reaction.PLAY, Reaction.SCREEN, Reaction.UNREPEATABLE))
-        pauses = reaction is Reaction.TOGGLE and not undoes
-        if pauses or (reactions.needs_hindsight(trial, reaction) and not choice.invitation):
-            self._pending = choice, trial, reaction
-        else:
-            self._conclude(choice, trial, reaction)
+        is_known = move.steers or choice.invitation or any(turn.move == move for turn in seen.responses)
+        in_depth = not is_known and move.gesture not in (Gesture.POINT, Gesture.SEARCH, Gesture.WAIT)
+        trial = self._run(twins.attempt(move, in_depth=in_depth))
+        reaction = self._judge(choice, trial)
+        over = reading.is_over(twins.scene)
+        turn = Turn(move, duration_ms(trial.line), reaction, trial.moves_alone, over)
+        seen.turns.append(turn)
+        seen.refuses |= bool(choice.invitation) and over and reaction is Reaction.NONE
+        seen.refuses &= reaction is not Reaction.SCREEN
+        self._log.step(choice, trial, reaction)
+        begins = reaction is Reaction.SCREEN
+        after = Moment(tuple(twins.line), trial.goes_on if begins else trial.moves_alone, over and not begins, begins)
+        is_switch = reaction is Reaction.PLAY and reactions.is_undone_by_itself(trial)
+        self._player.learn(choice, turn, after, is_switch=is_switch)
         self._take_stock()
+        if reaction is Reaction.LEAD:
+            self._player.follow(self._run(twins.narrow(trial)))
+        elif reaction is Reaction.TOGGLE:
+            self._run(twins.go_back(trial.line))
+
+    def _judge(self, choice: Choice, trial: Trial) -> Reaction:
+        move, last = choice.move, self._seen.turns[-1:]
+        in_play = any(turn.reaction in reactions.ADVANCING and turn.move.control == move.control for turn in last)
+        reaction = reactions.of(trial, in_play=in_play)
+        if choice.invitation:
+            return Reaction.SCREEN if reaction in (Reaction.PLAY, Reaction.TOGGLE) else reaction
+        starts = reaction is Reaction.SCREEN and reactions.sets_going(trial)
+        if starts and move.points and not move.label and not trial.scene.cells and self._is_a_shot(trial):
+            return Reaction.PLAY
+        if reaction is Reaction.PLAY and trial.left_alone:
+            played, unplayed = (
+                self._reader.words_of_change(clip.after, trial) for clip in (trial.played, trial.unplayed)
+            )
+            before = self._reader.words_of_change(trial.before, trial) if unplayed else set()
+            reaction = reactions.by_words(before, played, unplayed) or reaction
+        return Reaction.MENU if reaction is Reaction.PLAY and self._is_in_menu() else reaction
+
+    def _is_a_shot(self, trial: Trial) -> bool:
+        if trial.move.gesture is Gesture.DRAG:
+            return any(turn.reaction in reactions.ADVANCING for turn in self._seen.turns)
+        other = next(point for spot in (0.3, 0.7) if (point := trial.scene.spot(spot, 0.35)) != trial.move.point)
+        if any(map(reading.is_off_limits, trial.scene.lines_at(other))):
+            return False
+        return reactions.is_aimed(trial, self._run(self._twins.instead(trial, click(other, ms=trial.move.ms))))
 
     def _is_in_menu(self) -> bool:
         unanswered = self._player.unanswered
         return bool(unanswered) and any(each.text in unanswered for each in reading.invitations(self._read()))
 
-    def _settle(self, following: Trial | None) -> Reaction | None:
-        if self._pending is None:
-            return None
-        choice, trial, reaction = self._pending
-        if following:
-            reaction = reactions.in_hindsight(trial, following, reaction, self._reader.words_of_change)
-        self._pending = None
-        self._conclude(choice, trial, reaction if following else Reaction.SCREEN)
-        return reaction
-
-    def _conclude(self, choice: Choice, trial: Trial, reaction: Reaction) -> None:
-        self._looks_new |= reaction is Reaction.SCREEN
-        self._player.learn(choice.move, reaction, moving=trial.moves_alone)
-        self._seen.turns.append(Turn(choice.move, trial.at_ms, reaction, trial.moves_alone))
-        self._log.step(choice, trial, reaction)
-
     def _take_stock(self) -> None:
         twins, seen = self._twins, self._seen
         self._log.effects(twins.collect(), twins.frame, twins.clock_ms if self._steps else None)
-        seen.missing_scripts, seen.blocked = twins.lead.missing_scripts, twins.lead.blocked
+        seen.missing_scripts = twins.lead.missing_scripts
+        seen.blocked = twins.lead.blocked(code_only=not (seen.load_errors or seen.play_errors or self._is_waiting()))
         seen.blank, seen.ever_shown = twins.frame.is_blank(twins.scene.box), seen.ever_shown or not self._is_waiting()
-        seen.over = reading.is_over(twins.scene) and not reading.invitations(twins.scene)
         seen.in_step, seen.noise = twins.in_step, frames.share(twins.noise, twins.scene.box)
+        seen.on_canvas = twins.scene.surface == "canvas"
         seen.steering_keys = self._player.steering_keys
 
     def _finish(self) -> None:
-        if self._pending:
-            self._idle(BEAT.ms)
         with suppress(Died):
             self._log.frame_rate = self._run(self._twins.lead.frame_rate())

@@ -8,7 +8,7 @@ from typing import Any
 from crawls.drivers.web.watch import TRACKER, Watch
 from crawls.explore.effects import Effect
 from crawls.games.frames import Frame
-from crawls.games.moves import FALLING_MS, HOLD_MS, STROKE_MS, Gesture, Move
+from crawls.games.moves import AIM_MS, HOLD_MS, Gesture, Move
 from crawls.games.scene import Line, Scene
 from crawls.spec import CrawlSpec
 from visionqa.engine.browser.interface import Frame as PageFrame
@@ -23,7 +23,6 @@ from visionqa.engine.page.probe import ask
 
 HANG_SECONDS = 20
 LOAD_SECONDS = 30
-AIM_MS = 34  # a game that polls must see the pointer arrive before it sees the press
 DRAG_STEPS = 3
 FRAME_RATE_MS = 1000
 LEAST_FRAME_SHARE = 0.08  # of the view; a smaller iframe is a widget
@@ -86,10 +85,10 @@ class Take:
     def collect(self) -> Effect:
         return self._watch.collect()
 
-    @property
-    def blocked(self) -> list[str]:
-        """Scripts and frames that we kept from it."""
-        failed = (each.url for each in self._traffic.exchanges if each.failure and each.kind in ("Script", "Document"))
+    def blocked(self, *, code_only: bool) -> list[str]:
+        """What we kept from it."""
+        kinds = ("Script", "Document") if code_only else ("Script", "Document", "Image", "Media", "XHR", "Fetch")
+        failed = (each.url for each in self._traffic.exchanges if each.failure and each.kind in kinds)
         return [url for url in failed if not TRACKER.search(url) and self.tab.blocks(url)]
 
     @property
@@ -103,17 +102,16 @@ class Take:
     async def frame_rate(self) -> float:
         return float(await self._ask(self._home, "frameRate", FRAME_RATE_MS) or 0)
 
-    async def play(self, move: Move, *, pressed: bool = True) -> Clip:
-        """Without `pressed`, the same time passes and the pointer hovers along the same way, but nothing is pressed."""
-        await self._begin(move, pressed, shown=True)
+    async def play(self, move: Move) -> Clip:
+        await self._begin(move, shown=True)
         during = await self.film()
-        await self._end(move, pressed, shown=True)
+        await self._end(move, shown=True)
         return Clip(during, *await self.look())
 
     async def replay(self, move: Move, *, shown: bool = True) -> None:
         """Without `shown`, no frame of it need be painted, which is most of the cost of WebGL."""
-        await self._begin(move, True, shown=False)
-        await self._end(move, True, shown=shown)
+        await self._begin(move, shown=False)
+        await self._end(move, shown=shown)
 
     async def hover(self, point: Point) -> None:
         await self._alive(self._page.hands.move(*point))
@@ -125,51 +123,51 @@ class Take:
     async def film(self) -> Frame:
         return Frame(await self._alive(self._page.screenshot(quality=80)))
 
-    async def _begin(self, move: Move, pressed: bool, *, shown: bool) -> None:
-        """Up to the moment of a move's first picture."""
+    async def _begin(self, move: Move, *, shown: bool) -> None:
+        """Up to the moment of a move's first picture, in which a long press is still held."""
         if move.gesture is Gesture.WAIT:
             await self._advance(move.ms // 2, shown=shown)
             return
         await self._focus()
         self._guard.touched = self._watch.acting = True
-        if move.strokes:
-            for stroke in move.strokes:
-                await self._stroke(*stroke, pressed)
-            await self._advance(FALLING_MS, shown=shown)
-            return
-        if move.point:
-            if pressed or move.gesture is not Gesture.POINT:
-                await self.hover(move.point)
+        for part in move.parts:
+            if not (part.pressed or part.points):
+                await self._advance(part.busy_ms + AIM_MS)
+                continue
+            await self._hold(part, shown=False)
+            await self._switch(part, down=False)
             await self._advance(AIM_MS)
-        await self._switch(move, pressed, down=True)
-        for point in _way(move):
-            await self._advance(move.ms // DRAG_STEPS)
-            await self.hover(point)
-        await self._advance(AIM_MS if move.to else move.ms, shown=shown and move.ms >= HOLD_MS)
+        if move.parts:
+            await self._advance(move.ms, shown=shown)
+            return
+        await self._hold(move, shown=shown and move.ms >= HOLD_MS)
         if move.ms < HOLD_MS:
-            await self._switch(move, pressed, down=False)
+            await self._switch(move, down=False)
             await self._advance(HOLD_MS - move.ms, shown=shown)
 
-    async def _end(self, move: Move, pressed: bool, *, shown: bool) -> None:
+    async def _end(self, move: Move, *, shown: bool) -> None:
         if move.gesture is Gesture.WAIT:
             await self._advance(move.ms // 2, shown=shown)
             return
-        if move.ms >= HOLD_MS and not move.strokes:
-            await self._switch(move, pressed, down=False)
+        if move.ms >= HOLD_MS and not move.parts:
+            await self._switch(move, down=False)
         await self._advance(HOLD_MS, shown=shown)
         await self._focus()
 
-    async def _stroke(self, start: Point, end: Point, pressed: bool) -> None:
-        drag = Move(Gesture.DRAG)
-        for point, down in ((start, True), (end, False)):
-            await self.hover(point)
+    async def _hold(self, move: Move, *, shown: bool) -> None:
+        if move.point:
+            if move.pressed or move.gesture is not Gesture.POINT:
+                await self.hover(move.point)
             await self._advance(AIM_MS)
-            await self._switch(drag, pressed, down=down)
-            await self._advance(AIM_MS if down else STROKE_MS - 3 * AIM_MS)
+        await self._switch(move, down=True)
+        for point in _way(move):
+            await self._advance(move.ms // DRAG_STEPS)
+            await self.hover(point)
+        await self._advance(AIM_MS if move.to else move.ms, shown=shown)
 
-    async def _switch(self, move: Move, pressed: bool, *, down: bool) -> None:
+    async def _switch(self, move: Move, *, down: bool) -> None:
         hands = self._page.hands
-        if not pressed or move.gesture is Gesture.POINT:
+        if not move.pressed or move.gesture is Gesture.POINT:
             return
         if move.gesture is Gesture.KEY:
             await self._alive(hands.key(move.key, down=down))

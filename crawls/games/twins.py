@@ -2,14 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from crawls.explore.effects import Effect
 from crawls.games import frames
 from crawls.games.frames import Cells, Frame
-from crawls.games.moves import HOLD_MS, Gesture, Move, wait
+from crawls.games.moves import HOLD_MS, Gesture, Move, click, press, wait
 from crawls.games.scene import Scene
 from crawls.games.take import Clip, Take
 from crawls.spec import CrawlSpec
@@ -27,14 +27,17 @@ NOISE_MARGIN = 2  # cells
 @dataclass
 class Trial:
     move: Move
-    at_ms: int  # on the game's clock
+    line: tuple[Move, ...]  # that led up to it
     before: Frame
+    scene: Scene
     played: Clip
     unplayed: Clip
     noise: Cells
     pointer_from: Point | None = None
     repeatable: bool = True  # a fresh load that got the same inputs ended in the same picture
     sounded: bool = False  # the input set off a sound
+    left_alone: Frame | None = None  # a while after the input
+    made_twice: Clip | None = None  # the same input again, after that
     box: Box = field(init=False)
 
     def __post_init__(self) -> None:
@@ -53,8 +56,26 @@ class Trial:
 
     @property
     def moves_alone(self) -> bool:
-        """Whether the game was still moving, with no input, at the end of the trial."""
-        return bool(self.between(self.unplayed.during, self.unplayed.after).any())
+        """Whether the game moved with no input."""
+        return any(self.between(frame, self.unplayed.after).any() for frame in self._unplayed_frames())
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the game was still moving some time after the input."""
+        return bool(self.between(self.played.during, self.played.after).any())
+
+    def _unplayed_frames(self) -> list[Frame]:
+        """Where the pointer moves, so may a cursor."""
+        return [self.unplayed.during] if self.move.points else [self.before, self.unplayed.during]
+
+
+def duration_ms(line: Iterable[Move]) -> int:
+    def of(move: Move) -> int:
+        if move.gesture is Gesture.WAIT:
+            return move.ms
+        return (move.busy_ms + move.ms if move.parts else max(move.busy_ms, HOLD_MS)) + HOLD_MS
+
+    return sum(map(of, line))
 
 
 class Twins:
@@ -67,13 +88,16 @@ class Twins:
         self._extra_sounds = 0  # that the lead has made and its twin has not
         self._effects: list[Effect] = []
         self.line: list[Move] = []  # all that has been done, which a fresh load repeats
-        self.clock_ms = 0
         self.in_step = True
         self.lead: Take
         self.opened_at: float
         self.frame: Frame
         self.scene: Scene
         self.noise: Cells  # where two loads differ with no input: a video, an advert, a server's own chance
+
+    @property
+    def clock_ms(self) -> int:
+        return duration_ms(self.line)
 
     async def open(self) -> None:
         self.lead = await self._create()
@@ -91,34 +115,72 @@ class Twins:
         """While the game loads, before there is a twin."""
         await self.lead.replay(wait(ms))
         self.frame, self.scene = await self.lead.look()
-        self._note(wait(ms))
+        self.line.append(wait(ms))
         self.noise = self.frame.nowhere()
 
-    async def attempt(self, move: Move) -> Trial:
+    async def go_back(self, line: Sequence[Move]) -> None:
+        """Makes an earlier moment the present."""
+        await self._retire(self.lead)
+        if self._unplayed:
+            await self._retire(self._unplayed)
+        self.line, self._unplayed = list(line), None
+        self._pointer = next((move.points[-1] for move in reversed(line) if move.points), None)
+        self.lead = await self._rehearse(line)
+        self.frame, self.scene = await self.lead.look()
+
+    async def attempt(self, move: Move, *, in_depth: bool = False) -> Trial:
+        """`in_depth` also learns whether a change fades, and whether the same input undoes it."""
         if self._unplayed is None:
             self._unplayed = await self._rehearse(self.line)
             await self._calm(self._unplayed, await self._unplayed.film())
-        before, at_ms, pointer = self.frame, self.clock_ms, self._pointer
-        played, unplayed = await _both(self.lead.play(move), self._unplayed.play(move, pressed=False))
-        self._note(move)
-        self.frame, self.scene, self._pointer = played.after, played.scene, move.to or move.point or pointer
-        trial = Trial(move, at_ms, before, played, unplayed, self.noise, pointer)
+        twin = self._unplayed
+        played, unplayed = await _both(self.lead.play(move), twin.play(move.unpressed()))
+        trial = Trial(move, tuple(self.line), self.frame, self.scene, played, unplayed, self.noise, self._pointer)
+        self.line.append(move)
+        self.frame, self.scene, self._pointer = played.after, played.scene, [self._pointer, *move.points][-1]
         extra_sounds = played.scene.sounds - unplayed.scene.sounds
         trial.sounded, self._extra_sounds = extra_sounds > self._extra_sounds, extra_sounds
-        if move.gesture is Gesture.WAIT:
-            await self._calm(self._unplayed, unplayed.after)
-        elif trial.changed.any():
-            await self._retire(self._unplayed)
+        if trial.changed.any():
+            await self._retire(twin)
             if self.noise.any():
                 await self._retake(trial)
+            if in_depth:
+                self.lead, ahead = await _both(self._rehearse(self.line), self._look_ahead(self.lead, trial))
+                await self._retire(ahead, with_faults=False)
             self._unplayed = await self._rehearse(self.line)
             trial.repeatable = await self._calm(self._unplayed, await self._unplayed.film())
         elif move.gesture is Gesture.POINT and move.point:
-            await self._unplayed.hover(move.point)
+            await twin.hover(move.point)
         trial.noise = self.noise
         return trial
 
-    async def _rehearse(self, line: list[Move]) -> Take:
+    async def instead(self, trial: Trial, move: Move) -> Trial:
+        """The trial as it would have been with another move."""
+        take = await self._rehearse(trial.line)
+        played = await take.play(move)
+        await self._retire(take, with_faults=False)
+        return replace(trial, move=move, played=played)
+
+    async def narrow(self, search: Trial) -> Move:
+        """Finds by halving the part of a search that did something, and goes back to the moment before it."""
+        parts = search.move.parts
+        idle, active = 0, len(parts)
+        while active - idle > 1:
+            middle = (idle + active) // 2
+            reacts = (await self.instead(search, search.move.unpressed(after=middle))).changed.any()
+            idle, active = (idle, middle) if reacts else (middle, active)
+        await self.go_back([*search.line, wait(Move(Gesture.SEARCH, parts=parts[:idle], ms=0).busy_ms)])
+        return click(point) if (point := parts[idle].point) else press(parts[idle].key)
+
+    async def _look_ahead(self, take: Take, trial: Trial) -> Take:
+        self._effects.append(take.collect())
+        await take.replay(BEAT)
+        trial.left_alone = await take.film()
+        if not trial.move.parts:
+            trial.made_twice = await take.play(trial.move)
+        return take
+
+    async def _rehearse(self, line: Sequence[Move]) -> Take:
         """A fresh load that has repeated these moves."""
         take, self._extra_sounds = await self._create(), 0
         await take.load(self._date_ms)
@@ -128,10 +190,8 @@ class Twins:
 
     async def _retake(self, trial: Trial) -> None:
         """Chance that is out of our reach can land anywhere, in any of a trial's pictures, and look like a response."""
-        for pressed, clip in ((True, trial.played), (False, trial.unplayed)):
-            take = await self._rehearse(self.line[:-1])
-            again = await take.play(trial.move, pressed=pressed)
-            await self._retire(take)
+        for move, clip in ((trial.move, trial.played), (trial.move.unpressed(), trial.unplayed)):
+            again = (await self.instead(trial, move)).played
             self._learn_noise(again.during.differs(clip.during) | again.after.differs(clip.after))
 
     def _learn_noise(self, differing: Cells) -> bool:
@@ -146,21 +206,19 @@ class Twins:
             if not self._learn_noise(seen.differs(self.frame)):
                 return beats == 0
             ours, theirs = await _both(self.lead.play(BEAT), twin.play(BEAT))
-            self._note(BEAT)
+            self.line.append(BEAT)
             self.frame, self.scene, seen = ours.after, ours.scene, theirs.after
         self.in_step = False
         return False
-
-    def _note(self, move: Move) -> None:
-        self.line.append(move)
-        self.clock_ms += move.ms if move.gesture is Gesture.WAIT else max(move.ms, HOLD_MS) + HOLD_MS
 
     async def _create(self) -> Take:
         self._open.append(await Take.create(self._spec, self._stalled))
         return self._open[-1]
 
-    async def _retire(self, take: Take) -> None:
-        self._effects.append(take.collect())
+    async def _retire(self, take: Take, *, with_faults: bool = True) -> None:
+        """An error on a side road has no place on the clock of the main one."""
+        effect = take.collect()
+        self._effects.append(effect if with_faults else replace(effect, faults=[]))
         self._open.remove(take)
         await take.close()
 

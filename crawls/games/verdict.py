@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import pairwise
 
-from crawls.games.moves import STROKE_MS, Gesture, Move
-from crawls.games.reactions import Reaction
+from crawls.games.moves import Gesture, Move
+from crawls.games.reactions import ADVANCING, Reaction
 
 LEAST_RESPONSES = 3
 LATE_MS = 4000  # after the first response; a game whose input dies soon after the start has died by then
-LEAST_SILENCE = 8  # inputs in vain before a game is called unresponsive
+ENDING_MS = 2000  # from the last response, within which the end of a round explains the silence
 MOST_NOISE = 0.05  # of the game's area
 
 
@@ -26,11 +27,7 @@ class Turn:
     at_ms: int
     reaction: Reaction
     moving: bool  # with no input
-
-    @property
-    def late_ms(self) -> int:
-        """From when a further response shows that this one was not the game's last."""
-        return self.at_ms + len(self.move.strokes) * STROKE_MS + LATE_MS
+    over: bool = False  # it says so, after the input
 
 
 @dataclass
@@ -46,7 +43,9 @@ class Evidence:
     out_of_time: bool = False
     ever_shown: bool = False  # more than a blank or a loading screen
     blank: bool = False  # at the end
-    over: bool = False  # it ends on "Game over", with no way on that we could read
+    on_canvas: bool = False
+    was_stuck: bool = False  # at some moment, every input was tried in vain
+    refuses: bool = False  # it is over, and the way that it names to play again does nothing
     in_step: bool = True
     noise: float = 0
 
@@ -55,18 +54,38 @@ class Evidence:
         return [turn for turn in self.turns if turn.reaction is Reaction.PLAY]
 
     @property
+    def late_ms(self) -> int:
+        """From when a response shows that the first was not the game's last."""
+        first = min(self.responses, key=lambda turn: turn.at_ms)
+        return first.at_ms + (first.move.busy_ms if first.move.parts else 0) + LATE_MS
+
+    @property
     def is_proven(self) -> bool:
-        """It responded several times, the last of them late and after every error."""
-        responses = self.responses
-        if len(responses) < LEAST_RESPONSES:
+        """It responded several times, after every error, and either late or for as long as it lasted."""
+        moments = {turn.at_ms for turn in self.responses}
+        if len(self.responses) < LEAST_RESPONSES or any(at_ms > max(moments) for at_ms, _ in self.play_errors):
             return False
-        late = max([responses[0].late_ms, *(at_ms for at_ms, _ in self.play_errors)])
-        return responses[-1].at_ms >= late
+        ended = self.ended_ms is not None and self.ended_ms <= max(moments) + ENDING_MS
+        return max(moments) >= self.late_ms or (ended and self.was_stuck and len(moments) >= LEAST_RESPONSES)
+
+    @property
+    def in_vain(self) -> list[Turn]:
+        """The inputs at later moments than any at which the game reacted, in the order of its clock."""
+        last_ms = max((turn.at_ms for turn in self.turns if turn.reaction in ADVANCING), default=-1)
+        return sorted((turn for turn in self.turns if turn.at_ms > last_ms), key=lambda turn: turn.at_ms)
 
     @property
     def silence(self) -> int:
-        alive = (Reaction.PLAY, Reaction.SCREEN, Reaction.UNREPEATABLE)
-        return next((n for n, turn in enumerate(reversed(self.turns)) if turn.reaction in alive), len(self.turns))
+        return len(self.in_vain)
+
+    @property
+    def ended_ms(self) -> int | None:
+        """When, after its last response, the game said that it was over or stopped for good, and offered no more."""
+        if self.refuses or not self.responses:
+            return None
+        turns = [max(self.responses, key=lambda turn: turn.at_ms), *self.in_vain]
+        stopped = (turns[0].moving and not any(later.moving for later in turns[n:]) for n in range(len(turns)))
+        return next((turn.at_ms for turn, still in zip(turns, stopped, strict=True) if turn.over or still), None)
 
     def stopped_at(self, at_ms: int) -> bool:
         """Whether it moved by itself until then, and not afterwards."""
@@ -84,29 +103,31 @@ def decide(seen: Evidence) -> tuple[Verdict, str]:
     if seen.is_proven and seen.in_step and not seen.blank:
         return _of_a_responding_game(seen)
     if seen.out_of_time:
-        return _of_a_crash(seen) or (Verdict.UNDECIDED, "The time limit was reached before there was a verdict.")
+        return _of_a_crash(seen) or (Verdict.UNDECIDED, "Time ran out before there was a verdict. Raise --max-seconds.")
     return _of_a_failed_load(seen) or _of_a_crash(seen) or _of_silence(seen)
 
 
 def _of_a_responding_game(seen: Evidence) -> tuple[Verdict, str]:
     responses = seen.responses
     tried = {turn.move.key for turn in seen.turns if turn.move.key in seen.steering_keys}
-    if tried and not any(turn.move.steers for turn in responses):
+    if len(tried) > 1 and not any(turn.move.steers for turn in responses):
         keys, worked = ", ".join(sorted(tried)), responses[-1].move.control
-        return Verdict.UNDECIDED, f"{worked} changes the picture, but the named controls ({keys}) do nothing."
-    seconds = (responses[-1].at_ms - responses[0].at_ms) / 1000
+        return Verdict.UNDECIDED, f"{worked} changes the picture, but the named keys ({keys}) do not. Try them by hand."
+    seconds = (max(turn.at_ms for turn in responses) - min(turn.at_ms for turn in responses)) / 1000
     return Verdict.PLAYABLE, (
         f"{len(responses)} inputs over {seconds:.0f} s of play each changed the game, "
         "against the same moment played without them."
+        + " Then it was over, and only loading it started it again."
+        * all(turn.at_ms < seen.late_ms for turn in responses)
     )
 
 
 def _of_a_failed_load(seen: Evidence) -> tuple[Verdict, str] | None:
     lifeless = not seen.responses and not any(turn.moving for turn in seen.turns)
-    if seen.blocked and (lifeless or not seen.ever_shown):
-        return Verdict.UNDECIDED, f"The game may need {seen.blocked[0]}, which was blocked."
-    if seen.missing_scripts and (lifeless or not seen.ever_shown):
+    if seen.missing_scripts and not seen.responses:
         return Verdict.NOT_LOADED, f"The script {seen.missing_scripts[0]} did not load, and the game did not run."
+    if seen.blocked and (lifeless or not seen.ever_shown):
+        return Verdict.UNDECIDED, f"The game may need {seen.blocked[0]}, which was blocked. Allow it, and try again."
     if not seen.ever_shown and not seen.responses and not (seen.play_errors and seen.turns and not seen.load_errors):
         cause = next(iter(seen.load_errors), "")
         return Verdict.NOT_LOADED, f"The game never got past a blank or loading screen. {cause}".strip()
@@ -130,23 +151,33 @@ def _may_be_a_ship(turn: Turn) -> bool:
 
 
 def _of_silence(seen: Evidence) -> tuple[Verdict, str]:
-    reactions = {turn.reaction for turn in seen.turns}
+    if doubt := _doubt(seen):
+        return Verdict.UNDECIDED, doubt
+    if any(turn.reaction in ADVANCING for turn in seen.turns):
+        return Verdict.UNRESPONSIVE, f"The game reacted at first, but none of {seen.silence} later inputs played it."
+    return Verdict.UNRESPONSIVE, f"None of {seen.silence} inputs played the game."
+
+
+def _doubt(seen: Evidence) -> str | None:
+    """Why a game that was not seen to work may work all the same, and what to do about it."""
+    vain, help_us = seen.in_vain, "Name its keys with --controls, or set up a model."
     if not seen.in_step or seen.noise > MOST_NOISE:
-        doubt = "Two loads of the game differ even with no input, so a response cannot be told from movement."
-    elif seen.held:
-        doubt = f"The game may need {seen.held[0]}, which was held back. Allow that request, and try again."
-    elif seen.silence < LEAST_SILENCE:
-        doubt = "The limit was reached before the game had either proved to respond or been tried in every usual way."
-    elif Reaction.MENU in reactions:
-        doubt = "The start screen reacts, but nothing that was tried got past it."
-    elif any(turn.reaction is Reaction.SOUND for turn in seen.turns[-seen.silence :]):
-        doubt = "The game answers input with a sound, but no move that it accepts was found."
-    elif seen.over and len(seen.responses) > 1:
-        doubt = "The game responded, but was over too soon to be sure, and no way to play again was found."
-    elif not seen.responses and any(map(_may_be_a_ship, seen.turns)):
-        doubt = "Something follows the pointer, but it may be only a cursor. No other input did anything."
-    elif seen.responses or Reaction.SCREEN in reactions:
-        return Verdict.UNRESPONSIVE, f"The game reacted at first, but the last {seen.silence} inputs did not play it."
-    else:
-        return Verdict.UNRESPONSIVE, f"None of {seen.silence} inputs played the game."
-    return Verdict.UNDECIDED, doubt
+        return (
+            "Two loads of the game differ even with no input, so a response cannot be told from movement. "
+            "Test a build with no video or adverts, whose chance does not come from a server or a worker."
+        )
+    if seen.held:
+        return f"The game may need {seen.held[0]}, which was held back. Allow it with --allow-request, and try again."
+    if not seen.was_stuck:
+        return "The limit was reached before the game had been tried in every way. Raise --max-steps."
+    if any(turn.reaction is Reaction.MENU for turn in vain):
+        return f"The start screen reacts, but nothing got past it. {help_us}"
+    lost = any(one.reaction is Reaction.LEAD and two.reaction is Reaction.NONE for one, two in pairwise(vain))
+    if lost or any(turn.reaction is Reaction.SOUND for turn in vain):
+        return f"The game notices input, but no move that it accepts was found. {help_us}"
+    ran_on = sum(turn.moving and not turn.over for turn in vain) > 1
+    if seen.ended_ms is not None and (not ran_on or len({turn.at_ms for turn in seen.responses}) >= LEAST_RESPONSES):
+        return "The game responded, but was over too soon to be sure. Name the key that restarts it with --controls."
+    if seen.on_canvas and not seen.responses and any(map(_may_be_a_ship, vain)):
+        return "Only something under the pointer follows it, and that may be a cursor. Look at the filmstrip."
+    return None

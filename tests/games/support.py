@@ -15,7 +15,7 @@ def game(name, **switches):
 
 
 def play(site, page, provider=None, **options):
-    log = crawl(site.add("/", page), provider, **{"kind": "game", "viewport": "480x400", "max_steps": 20, **options})
+    log = crawl(site.add("/", page), provider, **{"kind": "game", "viewport": "480x400", **options})
     log.game = log.ending.game
     log.verdict = log.game["verdict"]
     log.reactions = [(step.target, step.film.reaction) for step in log.steps]

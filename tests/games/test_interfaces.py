@@ -30,7 +30,7 @@ def test_the_api_gives_a_verdict_and_a_defect(client, api_key, site):
     run = finish(Crawl.objects.get().run)
     result = client.get(f"/api/v1/crawls/{started['id']}", headers=api_key).json()
 
-    assert (result["status"], result["game"]["verdict"], run.spec["max_steps"]) == ("CRITICAL_DEFECT", "not_loaded", 20)
+    assert (result["status"], result["game"]["verdict"], run.spec["max_steps"]) == ("CRITICAL_DEFECT", "not_loaded", 60)
     assert "/game.js" in result["defects"][-1]["description"]
 
 
@@ -40,7 +40,7 @@ def test_the_form_starts_a_game_with_its_own_default(signed_in, project):
 
     signed_in.post("/crawls/new/", fields | {"kind": "game", "target": "https://game.example", "controls": "J and L"})
 
-    assert {"kind": "game", "controls": "J and L", "max_steps": 20}.items() <= Crawl.objects.get().run.spec.items()
+    assert {"kind": "game", "controls": "J and L", "max_steps": 60}.items() <= Crawl.objects.get().run.spec.items()
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawls.games import reading
-from crawls.games.moves import ARROWS, Gesture, Move, press
-from crawls.games.player import Player
-from crawls.games.reactions import Reaction
+from crawls.games.moves import ARROWS, press
+from crawls.games.reactions import Reaction, by_words
+from crawls.games.repertoire import Repertoire
 from crawls.games.scene import Line, Scene
 from crawls.games.verdict import Evidence, Turn, decide
 from visionqa.engine.geometry import Box
@@ -75,7 +75,8 @@ def test_an_error_is_survived_only_if_play_follows_it():
 
 
 def test_a_key_that_reshuffles_does_not_make_up_for_dead_named_keys():
-    seen = Evidence([*turns(Reaction.NONE), *turns(*[Reaction.PLAY] * 3, key="Space")], steering_keys=list(ARROWS))
+    dead = [turn for key in ARROWS for turn in turns(Reaction.NONE, key=key)]
+    seen = Evidence([*dead, *turns(*[Reaction.PLAY] * 3, key="Space")], steering_keys=list(ARROWS))
 
     assert decide(seen)[0] == "undecided"
 
@@ -84,19 +85,56 @@ def test_a_key_that_reshuffles_does_not_make_up_for_dead_named_keys():
 def test_what_we_kept_from_a_game_is_not_its_fault(ours):
     still = [Turn(press("ArrowLeft"), 0, Reaction.NONE, False)] * 10
 
-    assert decide(Evidence(still, ever_shown=True, **ours))[0] == "undecided"
+    assert decide(Evidence(still, ever_shown=True, was_stuck=True, **ours))[0] == "undecided"
 
 
 def test_a_game_is_not_blamed_when_time_runs_out():
     assert decide(Evidence(out_of_time=True))[0] == "undecided"
 
 
-@pytest.mark.parametrize("moving", [False, True])
-def test_a_still_game_that_refuses_a_drag_is_tried_as_a_puzzle_clear_of_its_buttons(moving):
-    player, scene = Player(""), showing("Shuffle")
-    player.learn(Move(Gesture.DRAG), Reaction.SOUND, moving=moving)
+def test_a_still_game_is_tried_as_a_puzzle_clear_of_its_buttons():
+    scene = showing("Shuffle")
+    can = Repertoire(scene, set())
 
-    points = [point for stroke in player.next_control(scene).move.strokes for point in stroke]
+    points = [point for move in (*can.swaps, *can.searches(0.5)) for point in move.points]
 
-    assert bool(points) != moving
+    assert len(points) > 100
     assert not any(map(scene.lines_at, points))
+
+
+@pytest.mark.parametrize(
+    ("before", "played", "unplayed", "reaction"),
+    [
+        ("", "", "Game over", None),
+        ("", "Game over", "", None),
+        ("Game over", "", "Game over", Reaction.SCREEN),
+        ("X to play", "O to play", "X to play", None),
+        ("", "Paused", "", Reaction.TOGGLE),
+    ],
+)
+def test_only_taking_a_sign_away_is_a_new_screen(before, played, unplayed, reaction):
+    assert by_words({before}, {played}, {unplayed}) is reaction
+
+
+@pytest.mark.parametrize(
+    ("responses", "live", "facts", "verdict"),
+    [
+        (3, 0, {}, "playable"),
+        (3, 0, {"refuses": True}, "unresponsive"),
+        (3, 0, {"was_stuck": False}, "undecided"),
+        (2, 0, {}, "undecided"),
+        (2, 3, {}, "unresponsive"),
+        (3, 6, {}, "undecided"),
+    ],
+)
+def test_silence_after_the_end_of_a_round_is_no_fault(responses, live, facts, verdict):
+    reactions = [Reaction.PLAY] * responses + [Reaction.NONE] * 10
+    made = [Turn(press("Space"), 600 * n, each, n < responses + live) for n, each in enumerate(reactions)]
+
+    assert decide(Evidence(made, ever_shown=True, **{"was_stuck": True} | facts))[0] == verdict
+
+
+def test_too_few_inputs_are_undecided_and_say_what_to_do():
+    verdict, reason = decide(Evidence(turns(*[Reaction.NONE] * 12), ever_shown=True))
+
+    assert (verdict, "--max-steps" in reason) == ("undecided", True)

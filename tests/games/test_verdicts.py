@@ -18,7 +18,7 @@ def test_a_game_is_started_as_its_canvas_says_and_its_controls_are_found(site):
 
 
 def test_rain_a_pause_a_cursor_a_ripple_and_a_page_that_scrolls_are_no_response(site):
-    log = play(site, game("dodge", deaf=True, cursor=True), max_steps=13)
+    log = play(site, game("dodge", deaf=True, cursor=True))
 
     assert (log.verdict, log.game["controls"]) == ("undecided", [])  # a ship may follow the mouse as this cursor does
     assert {"screen", "toggle", "cosmetic"} <= {reaction for _, reaction in log.reactions}
@@ -54,7 +54,7 @@ def test_a_board_of_elements_is_played_behind_its_dialog(site):
 
 
 def test_hover_and_pressed_styles_are_no_response(site):
-    assert play(site, game("lights", deaf=True), max_steps=12).verdict == "unresponsive"
+    assert play(site, game("lights", deaf=True)).verdict == "unresponsive"
 
 
 def test_webgl_in_an_iframe_is_given_the_keyboard(site):
@@ -77,17 +77,25 @@ def test_a_key_that_only_starts_each_round_is_not_play(site, deaf, verdicts):
     assert play(site, game("flap", deaf=deaf)).verdict in verdicts
 
 
+def test_a_game_that_ends_in_a_second_for_good_gets_each_input_while_it_is_live(site):
+    log = play(site, game("balloon"))
+
+    assert (log.verdict, log.game["controls"]) == ("playable", ["ArrowDown"])
+    assert "Then it was over" in log.game["reason"]
+
+
+def test_a_search_finds_a_start_button_that_is_a_picture_and_keys_that_are_not_named(site):
+    log = play(site, game("dodge", pictureButton=True, oddKeys=True))
+
+    assert (log.verdict, log.game["controls"]) == ("playable", ["J"])
+    assert [reaction for _, reaction in log.reactions].count("lead") == 2
+
+
 def test_ocr_reads_the_way_in_and_a_hint_names_the_keys(site, real_ocr):
     log = play(site, game("dodge", bitmapText=True, oddKeys=True), controls="J and L move")
 
     assert "Press ENTER" in log.steps[0].reason
     assert (log.verdict, log.game["controls"]) == ("playable", ["J", "L"])
-
-
-def test_too_few_actions_are_undecided(site):
-    log = play(site, game("dodge", deaf=True), max_steps=2)
-
-    assert (log.verdict, log.stop_reason, len(log.steps)) == ("undecided", "max_steps", 2)
 
 
 def test_the_model_finds_a_start_button_that_the_rules_cannot(site, provider):

@@ -6,10 +6,16 @@ import { all, boxOf, inView, isShown, roots } from "./roots.js";
 import { sounds } from "./sound.js";
 import { canvasLines, MOST_LINES } from "./writing.js";
 
+/** @import { AnyElement } from "../core/dom.js" */
+
 const MOST_CELLS = 400;
 const PRESSABLE =
   "a[href],button,summary,[role=button],[onclick],input[type=button],input[type=submit],input[type=image]";
-const PLAYER_NAME = /name|nick|player/i;
+/** @type {[RegExp, string][]} what to type into a field, by what it says of itself */
+const ANSWERS = [
+  [/name|nick|player/i, "Tester"],
+  [/guess|answer|number/i, "5"],
+];
 
 /** @param {HTMLElement} element */
 const areaOf = (element) => element.offsetWidth * element.offsetHeight;
@@ -34,24 +40,36 @@ function isOnTop(element, box) {
   return !hit || element.contains(hit) || hit.contains(element) || getComputedStyle(element).pointerEvents === "none";
 }
 
+/** @param {AnyElement} field */
+function answerFor(field) {
+  if (!field.matches("input[type=text],input[type=number],input:not([type])") || field.value) return "";
+  return ANSWERS.find(([sign]) => sign.test(field.outerHTML.replace(/ name=/, "")))?.[1] ?? "";
+}
+
+/** @param {Element | null} element */
+const isPointed = (element) =>
+  Boolean(element) && getComputedStyle(/** @type {Element} */ (element)).cursor === "pointer";
+
 function* pageLines() {
   const told = new Set();
   for (const element of all("body, body *, :host *").slice(0, 5000)) {
-    const pressable = element.matches(PRESSABLE);
+    const pointed = isPointed(element);
+    const isHandled =
+      (element.onclick || (pointed && !isPointed(element.parentElement))) && !element.matches("body,canvas");
+    const pressable =
+      element.matches(PRESSABLE) ||
+      Boolean(isHandled && !element.querySelector("canvas") && element.childElementCount < 3);
     const hasText = [...element.childNodes].some((node) => isText(node) && node.data.trim());
-    const field =
-      element.matches("input[type=text],input:not([type])") &&
-      !element.value &&
-      PLAYER_NAME.test(element.outerHTML.replace(/ name=/, ""));
+    const field = answerFor(element);
     if (!(hasText || pressable || field) || !isShown(element) || element.matches(":disabled")) continue;
     const box = element.getBoundingClientRect();
-    const pointed = getComputedStyle(element).cursor === "pointer";
     const partOfLine = told.has(element.parentElement) && !pressable && (!pointed || element.closest(PRESSABLE));
     if (partOfLine || !box.width || !isOnTop(element, box)) continue;
     told.add(element);
     const unwritten =
       element.ariaLabel ||
       element.title ||
+      element.alt ||
       element.querySelector("img")?.alt ||
       element.id ||
       element.getAttribute("class");
