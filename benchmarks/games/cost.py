@@ -16,7 +16,7 @@ UNSURE = {"reasoning": "Nothing is left.", "action": "unknown", "target": None, 
 def main() -> None:
     provider = FakeProvider(default=UNSURE)
     with provider, serving(GAMES["2048"], "deaf") as url:
-        crawl(url, "--kind", "game", "--max-steps", "12", env=provider.env())
+        crawl(url, "--kind", "game", env=provider.env())
     settings = provider.settings(model=PROVIDERS["openai"].crawl_model)
     tokens = list(map(input_tokens, provider.chats))
     cost = sum(prices.cost(settings, count, MOST_OUTPUT_TOKENS) or 0 for count in tokens)

@@ -1,19 +1,25 @@
-"""Gives each real game to `visionqa crawl --kind game --no-model`, whole and broken in four ways.
+"""Tests each real game with no model and no third parties, whole and broken in four ways.
 
 python -m benchmarks.games.verdicts [GAME ...] [--only CONDITION]
+
+The games of `github.json` were set aside while the rules were written. Those from npm were at hand.
 """
 
 import argparse
+import json
 import shutil
 import statistics
+import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.crawls.measure import crawl
-from benchmarks.sites import serving_folder, unpacked
+from benchmarks.sites import CACHE, serving_folder, unpacked
+from crawls.spec import GAME_STEPS
+from tests.crawls.support import crawl
 
 SABOTAGE = Path(__file__).with_name("sabotage.js").read_text(encoding="utf-8")
 EXPECTED = {
@@ -27,9 +33,9 @@ EXPECTED = {
 
 @dataclass(frozen=True)
 class Game:
-    package: str
+    source: str  # an npm package and its version, or a GitHub repository and its commit
     page: str
-    script: str  # its main one
+    script: str = ""  # its main one; if none is named, all go missing
     host: str = ""  # a page of ours, for a package that has none
 
 
@@ -56,13 +62,30 @@ GAMES = {
 }
 
 
+SET_ASIDE = json.loads(Path(__file__).with_name("github.json").read_text(encoding="utf-8"))
+GAMES |= {name: Game(**game) for name, game in SET_ASIDE.items()}
+
+
+def fetched(source: str) -> Path:
+    if "/" not in source:
+        return unpacked(source)
+    repository, commit = source.split("@")
+    target = CACHE / source.replace("/", "-")
+    if not target.exists():
+        subprocess.run(["git", "clone", "--quiet", f"https://github.com/{repository}", target], check=True)
+        subprocess.run(["git", "checkout", "--quiet", commit], cwd=target, check=True)
+    return target
+
+
 @contextmanager
 def serving(game: Game, condition: str) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as scratch:
-        root = Path(shutil.copytree(unpacked(game.package), Path(scratch) / "game"))
+        root = Path(shutil.copytree(fetched(game.source), Path(scratch) / "game"))
         page = game.host or (root / game.page).read_text(encoding="utf-8")
-        if condition == "no-script":
+        if condition == "no-script" and game.script:
             (root / game.script).unlink()
+        elif condition == "no-script":
+            page = page.replace("<script", '<script src="missing.js"')
         elif condition != "whole":
             script = f'<script>const CONDITION = "{condition}";\n{SABOTAGE}</script>'
             page = page.replace("<head>", f"<head>{script}", 1) if "<head>" in page else script + page
@@ -80,12 +103,12 @@ def main() -> None:
     for name in arguments.games or GAMES:
         for condition in [arguments.only] if arguments.only else EXPECTED:
             with serving(GAMES[name], condition) as url:
-                result = crawl(url, "--kind", "game", "--no-model")
-            game = result["game"]
+                started = time.monotonic()
+                game = crawl(url, kind="game", max_steps=GAME_STEPS, third_party="block").ending.game
             is_right = game["verdict"] == EXPECTED[condition]
             right += is_right
             false_passes += game["verdict"] == "playable" and not is_right
-            seconds.append(result["seconds"])
+            seconds.append(time.monotonic() - started)
             detail = ", ".join(game.get("controls", [])) if is_right else f"WRONG: {game['reason']}"
             print(f"{name:13}{condition:11}{game['verdict']!s:13}{seconds[-1]:4.0f} s  {detail}", flush=True)
     print(

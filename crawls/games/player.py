@@ -15,7 +15,7 @@ from crawls.games.verdict import Turn
 INTRODUCTION_MS = 8000
 MOST_NAMED_KEYS = 6
 MOST_ANSWERS = 3  # to one invitation
-MOST_RETURNS = 5  # to earlier moments, once a control has worked
+MOST_RETURNS = 4  # to earlier moments, once a control has worked
 
 
 @dataclass(frozen=True)
@@ -176,8 +176,9 @@ class Player:
         if self._worked and self.was_stuck:
             return [*known, (can.buttons[:3], 80, "A button")]
         ways_on = [*self._starters[-1:], space, enter, *can.allowed([middle])] if moment.ended else []
+        held = [press(key, LONG_HOLD_MS) for key in ("Space", "Enter")]  # last, as a game may ignore them for a while
         if moment.ended and reading.is_over(scene):
-            return [([*ways_on, *can.searches(0.5)], 80, "The game is over")]
+            return [([*ways_on, *can.searches(0.5), *held], 80, "The game is over")]
         # What starts a game is often its one control, unless it is a button.
         again = [move for move in self._starters[-1:] if move.key != "Enter" and moment.begins and not self._keys]
         again = [move for move in again if scene.surface == "canvas" or not move.label]
@@ -209,5 +210,5 @@ class Player:
             (can.allowed(again), 85, "It started the game"),
             (sorted(common, key=self._met.__contains__), 80, "A common control"),
             (swaps, 80, "It may be a puzzle that refuses most moves"),
-            ([*can.searches(0.5), *later], 80, "No common control did anything"),
+            ([*can.searches(0.5), *later, *held], 80, "No common control did anything"),
         ]
