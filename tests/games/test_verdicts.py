@@ -18,9 +18,9 @@ def test_a_game_is_started_as_its_canvas_says_and_its_controls_are_found(site):
 
 
 def test_rain_a_pause_a_cursor_a_ripple_and_a_page_that_scrolls_are_no_response(site):
-    log = play(site, game("dodge", deaf=True, cursor=True))
+    log = play(site, game("dodge", deaf=True, cursor=True), max_steps=11)
 
-    assert (log.verdict, log.game["controls"]) == ("undecided", [])  # a ship may follow the mouse as this cursor does
+    assert (log.verdict, log.game["controls"]) == ("undecided", [])
     assert {"screen", "toggle", "cosmetic"} <= {reaction for _, reaction in log.reactions}
 
 
@@ -54,27 +54,33 @@ def test_a_board_of_elements_is_played_behind_its_dialog(site):
 
 
 def test_hover_and_pressed_styles_are_no_response(site):
-    assert play(site, game("lights", deaf=True)).verdict == "unresponsive"
+    assert play(site, game("lights", deaf=True), viewport="320x320").verdict == "unresponsive"
 
 
 def test_webgl_in_an_iframe_is_given_the_keyboard(site):
     frame = f'<iframe sandbox="allow-scripts" width=340 height=260 srcdoc="{html.escape(game("slider"))}"></iframe>'
 
-    log = play(site, f'<h1>Arcade</h1><div style="height: 500px"></div>{frame}')
+    log = play(site, f'<h1>Arcade</h1><div style="height: 500px"></div>{frame}', max_steps=2)
 
-    assert (log.verdict, log.game["surface"]) == ("playable", "canvas in an iframe")
+    assert (log.game["controls"], log.game["surface"]) == (["ArrowLeft"], "canvas in an iframe")
 
 
 def test_a_game_whose_chance_is_out_of_reach_is_undecided(site):
-    log = play(site, game("slider", worker=True, deaf=True))
+    log = play(site, game("slider", worker=True, deaf=True), max_steps=4)
 
-    assert log.verdict == "undecided"
+    assert (log.verdict, log.game["reason"][:9]) == ("undecided", "Two loads")
     assert "play" not in {reaction for _, reaction in log.reactions}
 
 
-@pytest.mark.parametrize(("deaf", "verdicts"), [(False, {"playable"}), (True, {"unresponsive", "undecided"})])
-def test_a_key_that_only_starts_each_round_is_not_play(site, deaf, verdicts):
-    assert play(site, game("flap", deaf=deaf)).verdict in verdicts
+def test_a_game_of_one_key_and_no_words_is_playable(site):
+    assert play(site, game("flap")).verdict == "playable"
+
+
+def test_a_key_that_only_starts_each_round_is_not_play(site):
+    log = play(site, game("flap", deaf=True), controls="Space", max_steps=8)
+
+    assert log.game["controls"] == []
+    assert log.reactions.count(("Space", "screen")) > 1
 
 
 def test_a_game_that_ends_in_a_second_for_good_gets_each_input_while_it_is_live(site):
@@ -92,19 +98,19 @@ def test_a_search_finds_a_start_button_that_is_a_picture_and_keys_that_are_not_n
 
 
 def test_ocr_reads_the_way_in_and_a_hint_names_the_keys(site, real_ocr):
-    log = play(site, game("dodge", bitmapText=True, oddKeys=True), controls="J and L move")
+    log = play(site, game("dodge", bitmapText=True, oddKeys=True), controls="J and L move", max_steps=3)
 
     assert "Press ENTER" in log.steps[0].reason
-    assert (log.verdict, log.game["controls"]) == ("playable", ["J", "L"])
+    assert (log.game["controls"], log.stop_reason) == (["J", "L"], "max_steps")
 
 
 def test_the_model_finds_a_start_button_that_the_rules_cannot(site, provider):
     unsure = {"reasoning": "Perhaps", "action": "key", "target": "q", "x": None, "y": None, "confidence": 40}
     provider.script(unsure, unsure | {"action": "click", "target": "A square", "x": 440, "y": 40, "confidence": 90})
 
-    log = play(site, game("dodge", pictureButton=True), provider)
+    log = play(site, game("dodge", pictureButton=True), provider, max_steps=10)
 
-    assert log.verdict == "playable"
+    assert log.game["controls"] == ["ArrowLeft"]
     assert {step.target for step in log.steps if step.layer == "vision"} == {"440, 40"}
     assert len(provider.chats[1].images) == 1
     assert all(

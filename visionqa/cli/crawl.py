@@ -38,7 +38,7 @@ OPTION_NAMES = {"target": "TARGET", "password": "--password-env", "budget_usd": 
 @click.option("--allow-signup", is_flag=True, help="Sign up, as --signup-email and --signup-name.")
 @click.option("--signup-email", help="The address to sign up with.")
 @click.option("--signup-name", help="The name to sign up with.")
-@click.option("--max-steps", type=int, help="Default: 500, or 20 for a game.")
+@click.option("--max-steps", type=int, help="Default: 500, or 60 for a game.")
 @click.option("--max-seconds", type=float, help="Default: 900.")
 @click.option(
     "--budget", "budget_usd", type=float, metavar="USD", help="The most to spend on the model. Default: 0.25."
