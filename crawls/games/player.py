@@ -130,6 +130,8 @@ class Player:
         self._note_try(move, moment, reaction)
         self.silence += 1
         if reaction is Reaction.PLAY:
+            if not (self._worked or move.steers):  # it may only have started the game, so that the keys work now
+                self._met = {move}
             self._worked.append(move)
             self._spent.clear()
         elif reaction is Reaction.SCREEN:

@@ -59,7 +59,8 @@ def of(trial: Trial, *, in_play: bool) -> Reaction:
         return reaction
     if move.steers:
         return Reaction.PLAY
-    if _pauses(trial) or (is_undone_by_itself(trial) and not move.points):
+    may_be_a_piece = move.points and (not trial.scene.board or trial.scene.is_on_board(move.points[0]))
+    if _pauses(trial) or (is_undone_by_itself(trial) and not may_be_a_piece):
         return Reaction.TOGGLE
     only_at_pointer = move.points and not frames.away_from(trial.changed, move.points, CURSOR_REACH).any()
     if (only_at_pointer or move.parts) and trial.left_alone and _is_gone(trial, trial.left_alone):
