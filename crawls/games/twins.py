@@ -86,6 +86,7 @@ class Twins:
         self._pointer: Point | None = None
         self._stalled: set[str] = set()
         self._extra_sounds = 0  # that the lead has made and its twin has not
+        self._futile: set[Move] = set()  # long moves that did nothing, which are slow to repeat
         self._effects: list[Effect] = []
         self.line: list[Move] = []  # all that has been done, which a fresh load repeats
         self.in_step = True
@@ -149,6 +150,8 @@ class Twins:
                 await self._retire(ahead, with_faults=False)
             self._unplayed = await self._rehearse(self.line)
             trial.repeatable = await self._calm(self._unplayed, await self._unplayed.film())
+        elif move.parts:
+            self._futile.add(move)
         elif move.gesture is Gesture.POINT and move.point:
             await twin.hover(move.point)
         trial.noise = self.noise
@@ -163,6 +166,10 @@ class Twins:
 
     async def narrow(self, search: Trial) -> Move:
         """Finds by halving the part of a search that did something, and goes back to the moment before it."""
+        quick = [wait(duration_ms([move])) if move in self._futile else move for move in search.line]
+        if quick != list(search.line):
+            await self.go_back(quick)
+            search = again if (again := await self.attempt(search.move)).changed.any() else search
         parts = search.move.parts
         idle, active = 0, len(parts)
         while active - idle > 1:

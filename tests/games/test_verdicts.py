@@ -90,11 +90,11 @@ def test_a_game_that_ends_in_a_second_for_good_gets_each_input_while_it_is_live(
     assert "Then it was over" in log.game["reason"]
 
 
-def test_a_search_finds_a_start_button_that_is_a_picture_and_keys_that_are_not_named(site):
-    log = play(site, game("dodge", pictureButton=True, oddKeys=True))
+def test_a_search_finds_a_key_that_is_not_named(site):
+    log = play(site, game("slider", oddKey=True), viewport="320x320", max_steps=17)
 
-    assert (log.verdict, log.game["controls"]) == ("playable", ["J"])
-    assert [reaction for _, reaction in log.reactions].count("lead") == 2
+    assert log.game["controls"] == ["J"]
+    assert log.reactions[log.reactions.index(("43 keys", "lead")) + 1] == ("J", "play")
 
 
 def test_ocr_reads_the_way_in_and_a_hint_names_the_keys(site, real_ocr):
@@ -108,7 +108,7 @@ def test_the_model_finds_a_start_button_that_the_rules_cannot(site, provider):
     unsure = {"reasoning": "Perhaps", "action": "key", "target": "q", "x": None, "y": None, "confidence": 40}
     provider.script(unsure, unsure | {"action": "click", "target": "A square", "x": 440, "y": 40, "confidence": 90})
 
-    log = play(site, game("dodge", pictureButton=True), provider, max_steps=10)
+    log = play(site, game("dodge", pictureButton=True), provider, max_steps=11)
 
     assert log.game["controls"] == ["ArrowLeft"]
     assert {step.target for step in log.steps if step.layer == "vision"} == {"440, 40"}
