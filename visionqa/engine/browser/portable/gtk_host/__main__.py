@@ -11,8 +11,12 @@ import threading
 
 
 def start_screen():
-    """GTK needs one even for windows that are never shown. It ends with its last client."""
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-terminate", "-screen", "0", "1920x1080x24"]
+    """GTK needs one even for windows that are never shown. It ends when we do.
+
+    With `-terminate`, a dying process of the last host with this display number could end it before GTK has connected.
+    """
+    command = ["setpriv", "--pdeathsig", "TERM", "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
+    command += ["-screen", "0", "1920x1080x24"]
     screen = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     os.environ["DISPLAY"] = f":{int(screen.stdout.readline())}"
 
