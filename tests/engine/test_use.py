@@ -221,7 +221,8 @@ def test_nothing_that_a_try_starts_reaches_any_site(site):
         fetch('/kept', {method: 'POST', keepalive: true}); window.open('/tab'); location = '/away'"""
         html = page(f'<button onclick="{ways}">Delete all</button><iframe src={framed}></iframe>')
         found = Lab(site).run("button{font-size:20px}", html=html, only_at_rest=False, analytics="allow")
-        assert {request.path for request in (*site.requests, *other.requests)} <= {"/page-2", "/frame", "/favicon.ico"}
+        served = {*site.pages, *other.pages, "/favicon.ico"}
+        assert {request.path for request in (*site.requests, *other.requests)} <= served
     assert (checks(found), len(found.coverage.controls)) == ([], 1)
     assert "held back" in found.coverage.untried[0].reason
 
