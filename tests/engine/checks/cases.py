@@ -36,6 +36,21 @@ TICK = page(
     "label{display:block;position:relative;margin:16px;padding-left:28px}"
     "label::before{content:'';position:absolute;left:0;top:4px;width:16px;height:16px;background:#111}",
 )
+FIXED_HEADER = page(
+    "<nav><b>Shop</b></nav><h1>Black Teas Find Kind Folk</h1><main>" + "<p>Loose leaves by post</p>" * 30 + "</main>",
+    "nav{position:fixed;inset:0 0 auto;background:#111;color:#fff}b{display:block;height:40px}"
+    "h1{margin:60px 100px 0;font:32px/1 Arial}main{margin:0 100px}",
+)
+AFLOAT = ".box{position:fixed;top:140px;left:160px;width:200px;padding:20px;background:#fde68a}"
+FORM = page(
+    "<form><h2 class=title>Join us</h2><p class=row><input class=own placeholder=Name></p>"
+    "<p class=row><input class=own placeholder=Town></p><div class=foot><button>Join</button></div></form>",
+    "form{margin:24px}input{border:1px solid #555}.own{border-radius:6px;padding:8px}small{display:block}",
+)
+
+
+def add_to_each(where, html):
+    return f"document.querySelectorAll('{where}').forEach(one => one.insertAdjacentHTML('beforeend', '{html}'))"
 
 
 def say(text):
@@ -110,8 +125,17 @@ CASES = {
                 add("<p class=promo>Free delivery</p>", ".hero"),
                 says="cannot be seen",
             ),
+            Case("a header that grows over half a line", "nav b{height:74px}", says="leave room", html=FIXED_HEADER),
+            Case("a box in mid-screen", AFLOAT, add("<div class=box>Get the digest</div>"), html=FIXED_HEADER),
         ],
         [
+            Case("a header that has room to grow", "nav b{height:52px}", html=FIXED_HEADER),
+            Case(
+                "a header that covered as much",
+                "nav{background:#14532d}",
+                html=FIXED_HEADER + "<style>b{height:74px}</style>",
+            ),
+            Case("a box at the edge", AFLOAT + ".box{left:0}", add("<div class=box>Help</div>"), html=FIXED_HEADER),
             Case("corner badge", BADGE + ".badge{top:-10px;right:-8px}", add("<b class=badge>New</b>", ".green")),
             Case("sticky bar with room", BAR + "body{padding-bottom:60px}", add("<div class=bar>Free delivery</div>")),
         ],
@@ -133,6 +157,15 @@ CASES = {
                 html=page(
                     "<div><img src=/dark.png><p>Pro plan</p></div>",
                     "div{margin:80px;padding:1px 16px;background:#ddd}img{margin-top:-50px}",
+                ),
+            ),
+            Case(
+                "pulled off the top by a removal",
+                "header{display:none}",
+                says="past the top edge",
+                html=page(
+                    "<header></header><main><h1>Account</h1><p>Your details</p></main>",
+                    "header{height:200px;background:#fce7f3}main{margin:-100px 24px 0}h1{margin:0 0 90px}",
                 ),
             ),
             Case("wholly", ".cta{position:absolute;left:-300px}", says="past the left edge"),
@@ -614,6 +647,7 @@ CASES = {
             Case("no glyph", "h1::after{content:'\\f023'}", says="U+F023"),
             Case("no icon font", VISIBLE, add("<i class=fa-lock></i>", "h1"), says="icon is missing"),
             Case("inserted twice", js=add("<p>Free delivery</p><p>Free delivery</p>", ".story"), says="shows twice"),
+            Case("strewn", js=add_to_each("form > *", "<small>We never share this</small>"), says="4 times", html=FORM),
             Case("copied, not moved", js=add("<h1>Fresh tea, every month</h1>", ".hero"), says="shows twice"),
             Case(
                 "two bullets",
@@ -623,6 +657,7 @@ CASES = {
             ),
         ],
         [
+            Case("under each field", js=add_to_each(".row", "<small>We never share this</small>"), html=FORM),
             Case("signs", js="document.querySelector('h1').textContent = 'Tea & cake, < $5'"),
             Case(
                 "rebuilt with the page's own repeats",
@@ -701,9 +736,17 @@ CASES = {
                 says="default look",
                 html=page("<form><input class=own placeholder=Name></form>", ".own{border:1px solid;padding:8px}"),
             ),
+            Case(
+                "field with a reset only", js=add("<p><input placeholder=Phone></p>", ".foot", "beforebegin"), html=FORM
+            ),
             Case("classes overwritten", js="document.querySelector('.gift').className = 'bold'", says="default look"),
         ],
         [
+            Case(
+                "one more field",
+                js=add("<p><input class=own placeholder=Phone></p>", ".foot", "beforebegin"),
+                html=FORM,
+            ),
             Case(
                 "one more of the page's buttons",
                 ".button{border-radius:20px}",

@@ -145,7 +145,8 @@ def _is_put_away(scene: Scene, node: Node, cut: Cut) -> bool:
     waiting = {index for rule in scene.applied.rules for index in rule.in_a_state}
     comes_back = any(scene.applied.interactive or one.layer >= 0 or one.index in waiting for one in parked)
     is_far = cut.piece.distance(node.page.area) > PARKED_PX
-    return cut.is_whole and (comes_back or is_far or scene.cause(node) is None)
+    is_pulled_up = node.layer < 0 and cut.piece.y < 0  # the page's own scripts slide things only sideways
+    return cut.is_whole and (comes_back or is_far or (scene.cause(node) is None and not is_pulled_up))
 
 
 def _weight(thing: Thing, cut: Cut) -> float:

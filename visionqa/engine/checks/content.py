@@ -116,6 +116,16 @@ def _repeats(scene: Scene) -> Findings:
         alike[node.wording(length=200)].append(node)
     for node in arrived:
         wording = node.wording(length=200)
+        if _is_strewn(node, copies := [one for one in alike[wording] if one.made and one.compound == node.compound]):
+            description = f"{name(node)} was added {len(copies)} times, to parts of the page that are not alike."
+            yield Fault(
+                node,
+                description,
+                "It must be added only where it is meant.",
+                scene.cause(node),
+                type=DefectType.LAYOUT_BROKEN,
+            )
+            continue
         others = [
             one for one in alike[wording] if not one.is_related(node) and (one.index < node.index or scene.twin(one))
         ]
@@ -126,6 +136,13 @@ def _repeats(scene: Scene) -> Findings:
             )
             description = f"{name(node)} shows twice: {selector(other)} says the same."
             yield Fault(node, description, fix, scene.cause(node), type=DefectType.LAYOUT_BROKEN)
+
+
+def _is_strewn(node: Node, copies: list[Node]) -> bool:
+    """The same line in each card or under each field is meant. Under a title, a field and a button alike, it is not."""
+    home = node.parent.parent if node.parent else None
+    hosts = [one.parent for one in copies if one.parent and one.parent.parent is home]
+    return len(node.wording().split()) > 2 and len({(host.tag, *host.classes[:1]) for host in hosts}) > 2
 
 
 def _says_more(scene: Scene, node: Node) -> bool:

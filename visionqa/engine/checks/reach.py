@@ -103,11 +103,26 @@ def _is_bare(node: Node) -> bool:
     return node.control and (node.ink == "#0000ee" or node.style.get("border-style") in ("outset", "inset"))
 
 
+def _is_unlike_its_form(scene: Scene, node: Node) -> bool:
+    """A new field with no class, among fields that have theirs and one look. A reset may hide the browser's own."""
+    form = next((above for above in node.lineage() if above.tag == "form"), None) if node.is_field else None
+    if form is None or node.classes or not node.made:
+        return False
+    peers = [one for one in form.subtree() if one.is_field and one.tag == node.tag and scene.twin(one)]
+    looks = {_frame(one) for one in peers}
+    return len(looks) == 1 and all(one.classes for one in peers) and _frame(node) not in looks
+
+
+def _frame(node: Node) -> tuple[str, ...]:
+    return tuple(node.style[name] for name in ("border-width", "border-radius", "background-color"))
+
+
 def _unstyled(scene: Scene) -> Findings:
     olds = [node for node in scene.before.page.nodes if node.seen] if scene.before else []
     usual, has_fields = {node.tag for node in olds if _is_bare(node)}, any(node.is_field for node in olds)
     for node in scene.nodes:
-        if not _is_bare(node) or node.tag in usual or scene.rules(node) or node.inline:
+        is_unstyled = (_is_bare(node) and node.tag not in usual) or _is_unlike_its_form(scene, node)
+        if not is_unstyled or scene.rules(node) or node.inline:
             continue
         twin = scene.twin(node)
         is_meant_to_match = has_fields if node.is_field else node.classes and node.parent and not node.parent.made

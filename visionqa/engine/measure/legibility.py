@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from visionqa.engine.geometry import BoxIndex
 from visionqa.engine.limits import MOST_COVER_TESTS
 from visionqa.engine.measure import colour, ink
+from visionqa.engine.measure.artifacts import State
 from visionqa.engine.measure.ink import Reading
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.snapshot import Node, Word
@@ -50,8 +51,10 @@ def uncovered_readings(scene: Scene, node: Node) -> list[Reading]:
 
 
 def words_to_test(scene: Scene) -> list[Test]:
-    """Words that lack ink or contrast in the screenshot, and those under a fixed bar at the very end of the page."""
-    tests = _under_bars_at_the_end(scene)
+    """Words that lack ink or contrast in the screenshot, and those under a fixed bar at either end of the page."""
+    ends = {0, max(0, scene.page.area.height - scene.page.screen.height)}
+    is_whole = scene.before is not None and ((state := scene.get(State)) is None or state.focus is None)
+    tests = [test for scroll in sorted(ends) if is_whole for test in _under_bars(scene, scroll)]
     faint: list[Test] = []
     for node in scene.suspect_texts:
         doubtful = [
@@ -64,23 +67,32 @@ def words_to_test(scene: Scene) -> list[Test]:
     return tests + faint[: max(0, MOST_COVER_TESTS - len(tests))]
 
 
-def _under_bars_at_the_end(scene: Scene) -> list[Test]:
-    last_scroll = scene.page.area.height - scene.page.screen.height
+def _under_bars(scene: Scene, scroll: float) -> list[Test]:
+    """Words on the screen at that scroll of which a part lies under a fixed box, unless nothing has moved."""
     bars = BoxIndex(
-        (node.box.shifted(0, last_scroll), node)
+        (node.box.shifted(0, scroll), node)
         for node in scene.nodes
-        if node.layer >= 0 and node.drawn and last_scroll > 0 and _is_solid(node) and scene.before and scene.cause(node)
+        if node.layer >= 0 and node.drawn and _is_solid(node)
     )
     tests: list[Test] = []
     for node in scene.texts:
-        if node.layer < 0 and node.box.bottom > last_scroll:
+        if node.layer < 0 and node.box.bottom > scroll and node.box.y < scroll + scene.page.screen.height:
             under = [
-                word
+                (node, word, word.box.intersection(box).centre)
                 for word in node.seen_words
-                if any(word.box.share_inside(box) > 0.6 for box, _ in bars.touching(word.box))
+                for box, bar in bars.touching(word.box)
+                if word.box.share_inside(box) > ink.COVERED_SHARE and not _lie_as_before(scene, node, bar, scroll)
             ]
-            tests += [(node, word, word.box.centre) for word in under[-WORDS_TESTED:]]
+            tests += under[-WORDS_TESTED:]
     return tests
+
+
+def _lie_as_before(scene: Scene, text: Node, bar: Node, scroll: float) -> bool:
+    old_text, old_bar = scene.twin(text), scene.twin(bar)
+    if old_text is None or old_bar is None or old_bar.box != bar.box or not _is_solid(old_bar):
+        return False
+    growth = scene.page.area.height - old_text.page.area.height if scroll else 0
+    return abs(text.box.y - growth - old_text.box.y) < 2
 
 
 def _is_solid(node: Node) -> bool:
