@@ -47,6 +47,24 @@ def test_a_button_that_was_rebuilt_without_its_handler_is_dead(use):
     assert found.defects[0].steps == ['Click the "Add one" button']
 
 
+def test_a_field_that_comes_filled_in_is_amended_and_the_page_must_hear_of_it(use):
+    html = page("""<form id=order><input id=amount value=2> <button>Order</button></form><script>let wanted = 2;
+    amount.oninput = (event) => wanted = event.target.value;
+    order.onsubmit = (event) => { event.preventDefault(); fetch('/order?n=' + wanted) }</script>""")
+    (defect,) = use(js="order.innerHTML = 'Tins ' + order.innerHTML", html=html).defects
+    assert 'with n="2"; in the control it is "1"' in defect.description
+    assert said(use(js="order.prepend('Tins ')", html=html)) == []
+
+
+def test_what_the_page_draws_for_a_new_button_is_the_pages_own_unless_the_variation_styles_it(use):
+    html = page("""<h1>Tea</h1><main id=more></main><script>onhashchange = () =>
+    more.innerHTML = '<p style=color:#bbb>Loose leaves <button>This tab</button></p>'</script>""")
+    js = add("<a href=#more>More</a>", "h1", "afterend")
+    found = use(js=js, html=html)
+    assert (checks(found), len(found.coverage.controls)) == ([], 1)
+    assert checks(use("#more p{background:#aaa}", js, html=html)) == ["contrast"]
+
+
 def test_a_link_that_lost_its_address_is_a_defect_and_one_that_was_given_another_is_a_note(use):
     html = page("<a href=/teas>Teas</a>")
     assert checks(use(js="document.links[0].href = window.target", html=html)) == ["behaviour"]

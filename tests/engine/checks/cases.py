@@ -480,6 +480,12 @@ CASES = {
             Case("grey", ".story h3{font-size:16px;font-weight:400;color:#767676}"),
         ],
         [
+            Case(
+                "a tip in a box under a subtitle",
+                ".tip{padding:12px;background:#bae6fd}",
+                add("<p class=tip>Steep it for three minutes</p>"),
+                html=page("<h1>Tea</h1><h2>Loose leaves by post</h2>", "h2{font:inherit}"),
+            ),
             Case("same size but bold", ".story h3{font-size:16px}"),
             Case("eyebrow", ".card h2{font-size:13px;text-transform:uppercase;letter-spacing:2px}"),
         ],

@@ -47,7 +47,8 @@ def _weakness(heading: Node) -> tuple[Node, Node] | None:
     weaker = share < least_share or (share <= 1.03 and bolder < 0)
     same_type = all(title.style[name] == body.style[name] for name in ("text-transform", "font-family"))
     alike = share <= 1.03 and bolder == 0 and same_type and (title.ink == body.ink or _is_paler(title, body))
-    return (title, body) if (weaker or alike) and not is_eyebrow else None
+    is_set_apart = any(node.framed for node in body.below(heading))  # as a tip in a box of its own is
+    return (title, body) if (weaker or (alike and not is_set_apart)) and not is_eyebrow else None
 
 
 def _is_paler(title: Node, body: Node) -> bool:

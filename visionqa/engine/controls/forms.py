@@ -157,6 +157,15 @@ def other_value(element: Element, refusals: int) -> str | None:
     return others[refusals - 1] if refusals <= len(others) else None
 
 
+def amended(value: str) -> str:
+    """Another value of the same shape, which is the likeliest to be accepted too."""
+    last = re.search(r"[a-zA-Z0-9](?=[^a-zA-Z0-9]*$)", value)
+    if last is None:
+        return value + value[-1:]
+    other = chr(ord(last[0]) + (1 if last[0] in "aA01" else -1))  # down, so that a date stays in its month
+    return value[: last.start()] + other + value[last.end() :]
+
+
 def find_forms(seen: Observation) -> dict[Element, Form]:
     """The form of each input and each submit button."""
     forms: dict[Element, Form] = {}

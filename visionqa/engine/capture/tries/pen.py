@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from visionqa.engine.capture.visit import Visit
 from visionqa.engine.controls.actions import Verb as Use
-from visionqa.engine.controls.forms import other_value, use
+from visionqa.engine.controls.forms import amended, other_value, use
 from visionqa.engine.controls.tree import Element, Role
 from visionqa.engine.errors import Declined
 from visionqa.engine.geometry import Box
@@ -61,14 +61,14 @@ class Pen:
     async def _answer(self, found: Json, *, is_alone: bool) -> None:
         element = _element(found)
         action = use(element)
-        if element.checked or (
-            element.type is not Role.TOGGLE and element.value and not (is_alone and element.options)
-        ):
-            return
         if element.type is Role.TOGGLE:
-            with suppress(Declined):
-                await self.hands.click(*await self._aim(found["key"]))
-        elif action.verb is not Use.CLICK:
+            if not element.checked:
+                with suppress(Declined):
+                    await self.hands.click(*await self._aim(found["key"]))
+        elif element.type is Role.FIELD and element.value:
+            # Left as it is, a field to which the page no longer listens would seem to work.
+            await self._write(found, await self.probe.acceptable(found["key"], amended(found["sends"])))
+        elif action.verb is not Use.CLICK and (is_alone or not element.value):
             await self._write(found, await self.probe.acceptable(found["key"], action.text))
 
     async def _write(self, found: Json, text: str) -> None:

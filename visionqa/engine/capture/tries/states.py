@@ -32,6 +32,7 @@ async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_wh
     async with hand.visit.holding_still(scrolled=attempt.verb == "scroll"):
         taken = await capture(probe, () if is_whole else focus)
         report = await probe.execution(claims_to_measure(base.treatment))
+        applied = Applied(**report, code=base.applied.code, shared=base.applied.shared)
         if attempt.verb == "scroll":  # the rest of the screen shows other parts of the page in each arm
             nodes = (*taken.page.nodes, *control.capture.page.nodes)
             focus = {node.key for node in nodes if node.style.get("position") in ("fixed", "sticky")}
@@ -45,11 +46,13 @@ async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_wh
         if attempt.control is None:  # what the page's own parts look like in this state, the control did not show
             touched = one.stop.touched
             focus -= {node.key for node in base.page.nodes if node not in touched.within}
+            if not base.treatment.is_preview:
+                focus -= _drawn_by_the_page(taken, applied) - {node.key for node in base.page.nodes}
         scene = await asyncio.to_thread(
             Scene,
             taken,
             control,
-            Applied(**report, code=base.applied.code, shared=base.applied.shared),
+            applied,
             Network(blocked=[*hand.visit.tab.blocked, *(request.url for request in hand.holder.ever_held)]),
             Claims(**report, claimed_before=base[Claims].claimed_before),
             Survey(**await probe.survey()),
@@ -62,3 +65,10 @@ async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_wh
         await add_frames(probe, taken)
         await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
     return scene
+
+
+def _drawn_by_the_page(taken: Capture, applied: Applied) -> set[int]:
+    """The keys of what the variation has neither made nor styled."""
+    styled = {index for rule in applied.rules for index in rule.nodes}
+    nodes = taken.page.nodes
+    return {node.key for node in nodes if not any(one.made or one.index in styled for one in node.lineage())}
