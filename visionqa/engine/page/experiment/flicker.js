@@ -13,6 +13,8 @@ const LONGEST_FRAME_MS = 34; // a slow machine is not the variation's flicker
 export let flicker = null;
 let paintedMs = 0;
 let layoutShift = 0;
+/** @type {PerformanceObserver | undefined} */
+let shifts;
 const arrivedAt = new WeakMap();
 const timed = new WeakSet();
 const shownMs = () => paintedMs + (paintedMs ? clock.ms : 0);
@@ -56,13 +58,18 @@ export function watchPainting() {
     if (!still) requestAnimationFrame(count);
   };
   requestAnimationFrame(count);
-  new PerformanceObserver((list) => {
-    for (const entry of list.getEntries()) if (!still) layoutShift += Reflect.get(entry, "value");
-  }).observe({ type: "layout-shift", buffered: true });
+  shifts = new PerformanceObserver((list) => addShifts(list.getEntries()));
+  shifts.observe({ type: "layout-shift", buffered: true });
+}
+
+/** @param {PerformanceEntryList} entries */
+function addShifts(entries) {
+  for (const entry of entries) if (!still) layoutShift += Reflect.get(entry, "value");
 }
 
 /** Waits for a frame, and returns the layout shift so far. */
 export async function painted() {
   await nextFrame();
+  addShifts(shifts?.takeRecords() ?? []); // a busy browser has not delivered them yet
   return layoutShift;
 }
