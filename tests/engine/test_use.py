@@ -56,6 +56,13 @@ def test_a_field_that_comes_filled_in_is_amended_and_the_page_must_hear_of_it(us
     assert said(use(js="order.prepend('Tins ')", html=html)) == []
 
 
+@pytest.mark.parametrize("field", ["type=number step=5 value=10", "type=date value=2030-01-31"])
+def test_a_field_that_takes_no_amended_value_keeps_its_own_and_its_form_is_sent(use, field):
+    html = page(f"<form action=/order><input {field} required><input type=hidden name=shop id=shop value=7><button>Go")
+    (defect,) = use(js="shop.remove()", html=html).defects
+    assert 'without the field "shop"' in defect.description
+
+
 def test_what_the_page_draws_for_a_new_button_is_the_pages_own_unless_the_variation_styles_it(use):
     html = page("""<h1>Tea</h1><main id=more></main><script>onhashchange = () =>
     more.innerHTML = '<p style=color:#bbb>Loose leaves <button>This tab</button></p>'</script>""")

@@ -162,7 +162,7 @@ def amended(value: str) -> str:
     last = re.search(r"[a-zA-Z0-9](?=[^a-zA-Z0-9]*$)", value)
     if last is None:
         return value + value[-1:]
-    other = chr(ord(last[0]) + (1 if last[0] in "aA01" else -1))  # down, so that a date stays in its month
+    other = chr(ord(last[0]) + (1 if last[0] in "aA01" else -1))  # so that a digit stays a digit, and a letter a letter
     return value[: last.start()] + other + value[last.end() :]
 
 

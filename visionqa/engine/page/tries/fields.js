@@ -37,7 +37,7 @@ export function fields(key) {
   });
 }
 
-/** The text, or the nearest to it that the field's own rules accept. @param {{ key: number, text: string }} wanted */
+/** The text, or the nearest to it that the field's own rules accept, or its own. @param {{ key: number, text: string }} wanted */
 export function acceptable({ key, text }) {
   const field = keyed(key);
   if (!field || !is(field, "input")) return text;
@@ -46,7 +46,7 @@ export function acceptable({ key, text }) {
   const numbers = [...DIGITS].map((_, length) => DIGITS.slice(0, length + 1));
   const fitted = text.padEnd(field.minLength, "x").slice(0, field.maxLength < 0 ? undefined : field.maxLength);
   return (
-    [fitted, example, field.max, ...numbers].find((candidate) => {
+    [fitted, example, field.max, ...numbers, field.value].find((candidate) => {
       copy.value = candidate;
       return copy.value && copy.checkValidity();
     }) ?? text
