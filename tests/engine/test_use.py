@@ -245,9 +245,10 @@ def test_nothing_that_a_try_starts_reaches_any_site(site):
         new WebSocket('ws://' + location.host + '/socket'); new EventSource('/events'); frames[0].postMessage(1, '*');
         fetch('/kept', {method: 'POST', keepalive: true}); window.open('/tab'); location = '/away'"""
         html = page(f'<button onclick="{ways}">Delete all</button><iframe src={framed}></iframe>')
-        found = Lab(site).run("button{font-size:20px}", html=html, only_at_rest=False, analytics="allow")
-        served = {*site.pages, *other.pages, "/favicon.ico"}
-        assert {request.path for request in (*site.requests, *other.requests)} <= served
+        lab = Lab(site)
+        found = lab.run("button{font-size:20px}", html=html, only_at_rest=False, analytics="allow")
+        own = lab.control(html, analytics="allow")[0].url.removeprefix(site.origin)
+        assert {request.path for request in (*site.requests, *other.requests)} <= {own, "/frame", "/favicon.ico"}
     assert (checks(found), len(found.coverage.controls)) == ([], 1)
     assert "held back" in found.coverage.untried[0].reason
 
