@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from visionqa.engine.measure.artifacts import State, Tried
+from visionqa.engine.measure.artifacts import Tried
 from visionqa.engine.measure.conduct import Attempt, Conduct
 from visionqa.engine.measure.dialogs import says_close
 from visionqa.engine.measure.lapses import Lapse, Pair, deeds, named, quoted
@@ -86,8 +86,8 @@ def _of_new_control(scene: Scene, attempt: Attempt, node: Node) -> Lapse | None:
     new = attempt.variation
     if node.input_type or node.tag == "label" or not (node.control or node.made):
         return None
-    if scene.get(State) and not (node.made or node.edited or scene.treatment.is_preview):
-        return None  # the page's own, in a state that the control has no way to reach
+    if scene.is_beyond_the_control and not (node.made or node.edited):
+        return None  # it is the page's own
     if refusal := _refusal(scene, new):
         return refusal if refusal.is_fault else None
     if not new.acts:

@@ -52,9 +52,7 @@ def uncovered_readings(scene: Scene, node: Node) -> list[Reading]:
 
 def words_to_test(scene: Scene) -> list[Test]:
     """Words that lack ink or contrast in the screenshot, and those under a fixed bar at either end of the page."""
-    ends = {0, max(0, scene.page.area.height - scene.page.screen.height)}
-    is_whole = scene.before is not None and ((state := scene.get(State)) is None or state.focus is None)
-    tests = [test for scroll in sorted(ends) if is_whole for test in _under_bars(scene, scroll)]
+    tests = [test for scroll in _ends(scene) for test in _under_bars(scene, scroll)]
     faint: list[Test] = []
     for node in scene.suspect_texts:
         doubtful = [
@@ -65,6 +63,15 @@ def words_to_test(scene: Scene) -> list[Test]:
             (tests if reading.gap else faint).append((node, reading.word, reading.gap or reading.word.box.centre))
     # A page can have thousands of faint words, and `contrast` reports one that is not found to be covered.
     return tests + faint[: max(0, MOST_COVER_TESTS - len(tests))]
+
+
+def _ends(scene: Scene) -> list[float]:
+    """The scrolls past which no one can move a text. After a gesture the screen may show any part of the page."""
+    if scene.before is None:
+        return []
+    state, last = scene.get(State), scene.page.area.height - scene.page.screen.height
+    top = [0.0] if state is None or state.focus is None else []
+    return [*top, last] if last > 0 else top
 
 
 def _under_bars(scene: Scene, scroll: float) -> list[Test]:

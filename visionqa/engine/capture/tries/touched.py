@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from visionqa.engine.measure.artifacts import Run, State
+from visionqa.engine.measure.artifacts import Run
 from visionqa.engine.measure.dialogs import open_dialogs
 from visionqa.engine.measure.differences import PAINT, family
 from visionqa.engine.measure.scene import Scene
@@ -52,7 +52,7 @@ class Touched:
         if node.made or node.own_handler:
             return True
         if twin is None:
-            return not self._is_beyond_the_control
+            return not scene.is_beyond_the_control or bool(scene.remember(open_dialogs))  # a dialog must be closed
         is_moved = node.parent is not None and scene.twins.get(node.parent) is not twin.parent
         if not is_moved and node.parent and node.parent.edited and (place := node.parent.children.index(node)):
             is_moved = scene.twins.get(node.parent.children[place - 1], twin).index > twin.index
@@ -65,12 +65,6 @@ class Touched:
         # A script may find a control's counterpart by its place among its siblings.
         is_jostled = bool(node.parent and node.parent.edited) and _controls_in(node) == 1 and _is_beside_new(node)
         return is_moved or is_renamed or is_rewired or is_edited or is_jostled
-
-    @cached_property
-    def _is_beyond_the_control(self) -> bool:
-        """What the page draws for a new button has no twin, and is the page's own. A dialog must still be closed."""
-        scene, state = self.scene, self.scene.get(State)
-        return bool(state and not (state.attempt.control or scene.treatment.is_preview or scene.remember(open_dialogs)))
 
     @cached_property
     def keys(self) -> set[int]:
