@@ -105,8 +105,7 @@ def _is_bare(node: Node) -> bool:
 
 def _is_unlike_its_form(scene: Scene, node: Node) -> bool:
     """A new field with no class, among fields that have theirs and one look. A reset may hide the browser's own."""
-    form = next((above for above in node.lineage() if above.tag == "form"), None) if node.is_field else None
-    if form is None or node.classes or not node.made:
+    if not (node.made and node.is_field and not node.classes and (form := node.form)):
         return False
     peers = [one for one in form.subtree() if one.is_field and one.tag == node.tag and scene.twin(one)]
     looks = {_frame(one) for one in peers}

@@ -129,6 +129,11 @@ class Node:
         return [node for node in self.lineage() if not node.contains(other)]
 
     @property
+    def form(self) -> "Node | None":
+        """The one that it is, or is in."""
+        return next((above for above in self.lineage() if above.tag == "form"), None)
+
+    @property
     def drawn_font_size(self) -> float:
         return self.font_size * self.scale
 

@@ -39,10 +39,6 @@ def is_plain_link(node: Node) -> bool:
     return bool(node.href and not (node.handler or node.opens or node.href.startswith(("#", "javascript:"))))
 
 
-def form_of(node: Node) -> Node | None:
-    return next((above for above in node.lineage() if above.tag == "form"), None)
-
-
 def near(node: Node) -> list[Node]:
     return [above for above in list(node.lineage())[1 : 1 + NEAR_LEVELS] if above.tag not in ("html", "body")]
 
@@ -90,8 +86,8 @@ class Pairing:
 
     def fields_for(self, button: Node) -> Node | None:
         """Its form, now or in the control, or without that markup a few fields beside it."""
-        old = form_of(twin) if (twin := self.twin(button)) else None
-        if form := form_of(button) or (self.scene.successors.get(old) if old else None):
+        old = twin.form if (twin := self.twin(button)) else None
+        if form := button.form or (self.scene.successors.get(old) if old else None):
             return form
         for above in near(button):
             parts = [part for part in above.subtree() if part.seen and part.control]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from visionqa.engine.capture.tries.hand import Move
-from visionqa.engine.capture.tries.pairing import TOGGLES, Pairing, form_of, is_control, is_field, is_plain_link
+from visionqa.engine.capture.tries.pairing import TOGGLES, Pairing, is_control, is_field, is_plain_link
 from visionqa.engine.capture.tries.plan import Gesture, Stop, Try, new_try, on_the_page
 from visionqa.engine.measure.artifacts import Survey
 from visionqa.engine.measure.conduct import Verb
@@ -60,7 +60,7 @@ class Planner:
 
     def _is_sent_anyway(self, node: Node) -> bool:
         """Whether filling in and sending its form is all the use that it needs."""
-        form = form_of(node)
+        form = node.form
         is_choice = node in self.touched.around_rebuilt and node.input_type in (*TOGGLES, "select")
         is_part = (node.input_type and not is_choice) or (form and node is self.pairing.trigger(form))
         return bool(form and is_part and self.touched.reaches(form))
@@ -157,7 +157,7 @@ class Planner:
         if is_field(node) or node.input_type == "select":
             step = f"Type into {called(node)}" if is_field(node) else f"Choose another option in {called(node)}"
             yield (typing := self._on("type", node, like_it, step, f"after filling in {_quoted(node)}"))
-            if node.tag == "input" and twin and not form_of(node):
+            if node.tag == "input" and twin and not node.form:
                 state = f"after pressing Enter in {_quoted(node)}"
                 yield self._on("submit", node, like_it, "Press Enter", state, typing.gestures[-1])
             return
@@ -170,7 +170,7 @@ class Planner:
     def _filling(self, fields: Node, button: Node | None, verb: Verb = "fill") -> Gesture:
         step = "Fill in the form" if verb == "fill" else 'Type "x" into the first field, and leave the others empty'
         old_button = self.pairing.twin(button) if button else None
-        old = (form_of(old_button) if old_button else None) or self.scene.twin(fields)
+        old = (old_button.form if old_button else None) or self.scene.twin(fields)
         return Gesture(Move(verb, fields.key), Move(verb, old.key) if old else None, step)
 
     def _send(self, form: Node, like_it: int) -> Iterator[Try]:

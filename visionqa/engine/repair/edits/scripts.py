@@ -123,16 +123,12 @@ def _for_forms(case: Case) -> Iterator[Edit]:
     if len(lost) == 1 and (changed := [node for node in nameless if node.made or node.edited]):
         yield edit(_appended(case, [f"{_found(case, changed[0])}.name = {_literal(case, lost[0])};"]))
     for node, twin in scene.twins.items():
-        form = scene.successors.get(home) if (home := _form_of(twin)) else None
-        if form and (node.input_type or twin.submits) and not _form_of(node):
+        form = scene.successors.get(home) if (home := twin.form) else None
+        if form and (node.input_type or twin.submits) and not node.form:
             name = form.id or "ab-form"
             naming = [f"{_found(case, form)}.id = {_literal(case, name)};"] * (not form.id)
             joining = f"{_found(case, node)}.setAttribute({_literal(case, 'form')}, {_literal(case, name)});"
             yield edit(_appended(case, [*naming, joining]))
-
-
-def _form_of(node: Node) -> Node | None:
-    return next((above for above in node.lineage() if above.tag == "form"), None)
 
 
 def _found(case: Case, node: Node) -> str:
