@@ -121,6 +121,16 @@ def test_a_tab_whose_target_is_not_found_is_tried_in_case_it_opens_what_the_chan
     assert checks(use("div{background:#123}p:first-child{color:#fff}", html=html)) == ["contrast"]
 
 
+def test_css_for_what_the_page_builds_on_demand_is_untried_and_a_name_that_no_script_has_is_a_defect(use):
+    script = """<script>onkeyup = () => document.body.insertAdjacentHTML('beforeend', '<p class="big toast">Saved')
+    const words = ['banner']</script>"""
+    html = page(f"<h1>Tea and card</h1>{script}", ".toast{color:#036}.card{color:#036}")
+    found = use(".toast{color:#000}", html=html)
+    assert (found.defects, [note.kind for note in found.review]) == ([], ["cut"])
+    found = use(".tost{color:#000}.card{color:#000}.banner{color:#000}h1 .big .toast{color:#000}", html=html)
+    assert [defect.selector for defect in found.defects] == [".tost", ".card", ".banner", "h1 .big .toast"]
+
+
 def test_a_toggle_that_now_only_follows_its_link_is_dead(use):
     html = page(
         "<a href=/ class=opener>Sizes</a><p id=sizes hidden>Small</p>"

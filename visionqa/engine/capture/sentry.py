@@ -2,42 +2,28 @@
 
 import asyncio
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
-from visionqa.engine import page
-from visionqa.engine.browser.network import Request, Response
-from visionqa.engine.browser.replay import Recording, Replay
-from visionqa.engine.browser.tab import Tab, open_tab
+from visionqa.engine.browser.tab import Tab
 from visionqa.engine.capture.control import Load
+from visionqa.engine.capture.site_files import MOST_FILES, MOST_SECONDS, home_of, open_empty_page
 from visionqa.engine.errors import BrowserError
 from visionqa.engine.page.probe import ask
 from visionqa.engine.trial import Site
 
-MOST_FILES = 100
-MOST_SECONDS = 10
-BLANK = Response(status=200, headers=[{"name": "content-type", "value": "text/html"}], body="")
-
 
 @dataclass
 class Sentry:
-    """It asks from an empty page at the site's address, so with the site's credentials and past the address guard."""
-
     tab: Tab | None = None  # None if it cannot tell
     digests: dict[str, int] = field(default_factory=dict)
     _closing: asyncio.Task[None] | None = None
 
     @classmethod
     async def post(cls, site: Site, loads: list[Load], seconds: float) -> "Sentry":
-        course, blank = loads[0].course, Recording()
-        home = urlsplit(course.url)._replace(path="/", query="", fragment="").geturl()
+        self, home = cls(), home_of(loads[0].course)
         urls = list(dict.fromkeys(url for load in loads for url in load.sources if url.startswith(home)))[:MOST_FILES]
-        blank.add(Request(home), BLANK)
-        self = cls(tab := await open_tab(site, course.viewport, site.pages, also=[course.url], browser=course.browser))
         self._closing = asyncio.create_task(self._close_after(seconds))
-        tab.interceptor.replay, tab.interceptor.introduces_itself = Replay(blank), True
         try:
-            await tab.page.add_script(page.source(None))
-            await tab.page.open(home, MOST_SECONDS)
+            self.tab = await open_empty_page(site, loads[0].course)
             first, second = await self._look(urls), await self._look(urls)
         except (BrowserError, TimeoutError):
             await self.close()

@@ -11,7 +11,7 @@ from visionqa.engine.measure.tracking import is_analytics
 
 @check(DefectType.GOAL_INCOMPLETE, order=240, needs=[ControlView, Run], last_resort=True)
 def find(scene: Scene) -> Findings:
-    run = scene[Run]
+    run, tried = scene[Run], scene.get(Tried) or Tried()
     if run.navigated_to:
         yield Remark(
             "navigated",
@@ -26,7 +26,8 @@ def find(scene: Scene) -> Findings:
         )
     if (
         scene.remember(list_changes)
-        or (scene.get(Tried) or Tried()).has_effect
+        or tried.has_effect
+        or tried.unbuilt
         or run.touches_consent
         or any(blocked_source(scene, error.message) for error in run.errors)
     ):

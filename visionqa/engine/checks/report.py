@@ -87,7 +87,7 @@ def _doubted(scene: Scene, check: Check, finding: Fault | Remark) -> Found:
 
 def _signature(check: Check, finding: Fault | Remark) -> Hashable:
     claim = finding.element if check.measures_goal else ""
-    return check, type(finding), claim or finding.selector or (finding.node and selector(finding.node))
+    return check, claim or finding.selector or (finding.node and selector(finding.node))
 
 
 def _report(scene: Scene, found: list[Found]) -> Report:

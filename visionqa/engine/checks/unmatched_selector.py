@@ -15,7 +15,8 @@ def find(scene: Scene) -> Findings:
     applied, js = scene.applied, scene.applied.code.js
     if scene[Run].errors or scene[Run].navigated_to:
         return  # the script stopped before it made its elements
-    in_a_state = (scene.get(Tried) or Tried()).matched
+    tried = scene.get(Tried) or Tried()
+    in_a_state = tried.matched
     for rule in (rule for rule in applied.rules if rule.selector not in in_a_state):
         if not rule.matched and rule.selector not in " ".join(applied.shared.css.split()):  # it may be for a sibling
             # What a script creates on a click cannot be on the page yet.
@@ -23,7 +24,7 @@ def find(scene: Scene) -> Findings:
                 word in js for word in re.findall(r"[.#]([\w-]+)", rule.selector)[:1] or ["\0"]
             ):
                 continue
-            yield _fault(scene, rule.selector, "CSS")
+            yield _unbuilt(rule.selector) if rule.selector in tried.unbuilt else _fault(scene, rule.selector, "CSS")
     for query in applied.queries:
         use = _use(js, query.selector)
         too_soon = not query.found and any(not scene.page.nodes[index].made for index in query.late)
@@ -42,6 +43,11 @@ def find(scene: Scene) -> Findings:
                 selector=query.selector,
                 everywhere=True,
             )
+
+
+def _unbuilt(selector: str) -> Remark:
+    description = f"{selector} is for something that the page builds on demand, and no try brought it up. Add a step."
+    return Remark("cut", None, description, selector=selector, everywhere=True)
 
 
 def _has_acted(scene: Scene) -> bool:

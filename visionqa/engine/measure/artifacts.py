@@ -232,6 +232,7 @@ class Tried:
     untried: list[Untried] = field(default_factory=list)  # for want of time, or past a limit
     shown: set[int] = field(default_factory=set)  # keys of what could be seen in some state
     matched: set[str] = field(default_factory=set)  # the code's selectors that matched in some state
+    unbuilt: set[str] = field(default_factory=set)  # those that did not, and are for what the page builds on demand
     has_effect: bool = False
     unopened: list[Node] = field(default_factory=list)  # hidden parts that the change reaches, and that never showed
 

@@ -4,13 +4,15 @@ import asyncio
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, zip_longest
 
 from visionqa.engine.capture.control import Baseline
 from visionqa.engine.capture.delivery import Delivery, NoDelivery
+from visionqa.engine.capture.site_files import built_on_demand
 from visionqa.engine.capture.tries import views
 from visionqa.engine.capture.tries.hand import Hand, Move
 from visionqa.engine.capture.tries.plan import Gesture, Stop, Try
-from visionqa.engine.capture.tries.planner import Planner
+from visionqa.engine.capture.tries.planner import MOST_HUNCHES, Planner
 from visionqa.engine.capture.tries.shares import Share
 from visionqa.engine.capture.tries.stage import Stage
 from visionqa.engine.capture.tries.states import control_state, variation_state
@@ -59,6 +61,9 @@ class Exploration:
             wave = [one.reached for one in tries if one.reached and one.attempt.verb not in ("view", "focus", "refuse")]
         self._leave_out(self._plan(wave), f"it lies more than {MOST_DEPTH} gestures deep")
         await asyncio.to_thread(self._sum_up, [stop.scene for stop in stops[1:]])
+        scene, tried = self.start.scene, self.start.scene[Tried]
+        unmatched = {rule.selector for rule in scene.applied.rules if not rule.matched} - tried.matched
+        tried.unbuilt = await built_on_demand(self.delivery.site, self.baseline.load, scene.page, unmatched)
         return [stop.scene for stop in stops[1:]]
 
     def _plan(self, stops: list[Stop]) -> list[Try]:
@@ -71,7 +76,10 @@ class Exploration:
                 if not move.key or move not in self._planned:
                     self._planned.add(move)
                     found.append(one)
-        return found
+        # Each state has its own hunches, and they would multiply with the depth.
+        hunches = zip_longest(*([one for one in found if one.is_hunch and one.stop is stop] for stop in stops))
+        left_out = list(filter(None, chain(*hunches)))[MOST_HUNCHES:] if self.start not in stops else []
+        return [one for one in found if one not in left_out]
 
     def _candidates(self, stop: Stop) -> Iterator[Try]:
         share, has_pointer = self.share, self.baseline.load.course.viewport.device == "desktop"

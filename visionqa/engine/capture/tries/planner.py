@@ -125,14 +125,15 @@ class Planner:
 
         groups: defaultdict[Hashable, list[Node]] = defaultdict(list)
         for node in sorted((node for node in unused if may_matter(node) and not self._is_sent_anyway(node)), key=rank):
-            groups[is_plain_link(node) or (node.tag, *node.classes[:1], node.parent and node.parent.tag)].append(node)
-        # Each kind gets one before any gets a second.
+            groups[is_plain_link(node) or (node.compound, node.parent and node.parent.tag)].append(node)
+        # Each kind gets one before any gets a second. What only has a listener may well have it for another purpose.
         turns = {
             node: turn
             for kind, group in groups.items()
             for turn, node in enumerate(group[: 1 if kind is True else MOST_OF_A_KIND])
         }
-        return sorted(turns, key=lambda node: (node not in openers, turns[node], rank(node)))[:MOST_HUNCHES]
+        order = {node: (node not in openers, turns[node] + _only_listens(node), rank(node)) for node in turns}
+        return sorted(order, key=order.__getitem__)[:MOST_HUNCHES]
 
     def _hidden_kind(self, root: Node) -> Hashable:
         rules = frozenset(rule.selector for part in root.subtree() for rule in self.scene.rules(part))
@@ -212,6 +213,10 @@ def _sample(
         chosen = others[: wanted([*others, last]) - 1] if wanted else []
         found += [*((node, 0) for node in chosen), (last, len(others) - len(chosen))]
     return found
+
+
+def _only_listens(node: Node) -> bool:
+    return not node.control and node.style["cursor"] != "pointer"
 
 
 def _wiring(node: Node) -> Hashable:

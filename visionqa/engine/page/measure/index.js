@@ -1,8 +1,9 @@
 import { count } from "./count.js";
-import { fileDigests, hasMoved } from "./digests.js";
+import { fileDigests, namesInScripts } from "./files.js";
 import { holder } from "./framed.js";
 import { clicks, covers } from "./hits.js";
 import { signatures, tag } from "./identity.js";
+import { hasMoved } from "./moved.js";
 import { size, snapshot } from "./snapshot.js";
 import { finishAnimations, hideText, keepQuietWhileStill, steady, unsteady } from "./steady.js";
 
@@ -18,6 +19,7 @@ export function measure() {
     hasMoved,
     hideText,
     holder,
+    namesInScripts,
     signatures,
     size,
     snapshot,

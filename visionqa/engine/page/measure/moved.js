@@ -1,6 +1,5 @@
-// Tells whether the page, or one of the site's files, is still the same.
+// Tells whether the page is still the same.
 import { descendants } from "../core/dom.js";
-import { hash } from "../core/text.js";
 
 const SAME_PX = 0.1; // text that is drawn again can come out a 64th of a pixel wider
 /** @type {number[]} */
@@ -16,13 +15,3 @@ export function hasMoved() {
   });
   return places.length !== before.length || places.some((value, at) => Math.abs(value - before[at]) > SAME_PX);
 }
-
-/** Hashes of what the site serves now at each address. 0 for one that it does not. @param {string[]} urls */
-export const fileDigests = (urls) =>
-  Promise.all(
-    urls.map((url) =>
-      fetch(url, { cache: "no-cache" })
-        .then(async (answer) => hash(await answer.text(), answer.status))
-        .catch(() => 0),
-    ),
-  );

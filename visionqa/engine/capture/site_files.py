@@ -1,0 +1,59 @@
+"""Reads a site's files from an empty page at its address, so with its credentials and past the address guard."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from visionqa.engine import page
+from visionqa.engine.browser.network import Request, Response
+from visionqa.engine.browser.replay import Recording, Replay
+from visionqa.engine.browser.tab import Tab, open_tab
+from visionqa.engine.capture.control import Load
+from visionqa.engine.capture.visit import Course
+from visionqa.engine.errors import BrowserError
+from visionqa.engine.measure.snapshot import Snapshot
+from visionqa.engine.page.probe import ask
+from visionqa.engine.trial import Site
+
+MOST_FILES = 100
+MOST_SECONDS = 10
+BLANK = Response(status=200, headers=[{"name": "content-type", "value": "text/html"}], body="")
+CODE_FILE = re.compile(r"\.(m?js|css)$")
+NAME = re.compile(r"[.#][A-Za-z_][\w-]*")
+
+
+def home_of(course: Course) -> str:
+    return urlsplit(course.url)._replace(path="/", query="", fragment="").geturl()
+
+
+async def open_empty_page(site: Site, course: Course) -> Tab:
+    home, blank = home_of(course), Recording()
+    blank.add(Request(home), BLANK)
+    tab = await open_tab(site, course.viewport, site.pages, also=[course.url], browser=course.browser)
+    tab.interceptor.replay, tab.interceptor.introduces_itself = Replay(blank), True
+    try:
+        await tab.page.add_script(page.source(None))
+        await tab.page.open(home, MOST_SECONDS)
+    except BaseException:
+        await tab.close()
+        raise
+    return tab
+
+
+async def built_on_demand(site: Site, load: Load, at_rest: Snapshot, selectors: Collection[str]) -> set[str]:
+    """The selectors of which all that the page lacks at rest is something that its own scripts can make."""
+    present = {f".{name}" for node in at_rest.nodes for name in node.classes} | {f"#{one.id}" for one in at_rest.nodes}
+    absent = {selector: names for selector in selectors if (names := set(NAME.findall(selector)) - present)}
+    made: list[str] = []
+    if absent:
+        # Any other address may be a frame's, or a message to some analytics.
+        files = [url for url in load.sources if CODE_FILE.search(urlsplit(url).path) and url not in load.blocked]
+        question = {"urls": [load.course.url, *files[:MOST_FILES]], "names": sorted(set.union(*absent.values()))}
+        with suppress(BrowserError, TimeoutError):
+            tab = await open_empty_page(site, load.course)
+            try:
+                made = await ask(tab.page, "namesInScripts", question, MOST_SECONDS) or []
+            finally:
+                await tab.close()
+    return {selector for selector, names in absent.items() if names.issubset(made)}
