@@ -57,7 +57,14 @@ export function isWithin(node, ancestor) {
 export function descendants(root = document.documentElement, found = []) {
   if (!root) return found; // a document has no element until its first bytes arrive
   found.push(root);
-  for (const child of drawnChildren(root)) if (isRendered(child)) descendants(child, found);
+  const name = root.localName;
+  if (root.shadowRoot || name === "slot" || OPAQUE.has(name)) {
+    for (const child of drawnChildren(root)) if (isRendered(child)) descendants(child, found);
+    return found;
+  }
+  // Every look at the page begins here, and this is several times faster than going through its child nodes.
+  for (let child = root.firstElementChild; child; child = child.nextElementSibling)
+    if (!UNRENDERED.has(child.localName)) descendants(/** @type {HTMLElement} */ (child), found);
   return found;
 }
 
@@ -66,8 +73,12 @@ export const openRoots = () => [document, ...descendants().flatMap((element) => 
 export const queryDeep = (selector) => openRoots().flatMap((root) => query(selector, root));
 
 /** @param {Element} element */
-export const ownText = (element) =>
-  squash([...drawnChildren(element)].map((node) => (isText(node) ? node.data : " ")).join(""));
+export function ownText(element) {
+  const nodes = /** @type {NodeList} */ (drawnChildren(element));
+  let text = "";
+  for (let at = 0; at < nodes.length; at++) text += isText(nodes[at]) ? nodes[at].nodeValue : " ";
+  return text.trim() && squash(text);
+}
 /** @param {HTMLElement} root */
 export const drawnText = (root) =>
   squash(

@@ -7,9 +7,14 @@ const SIZE = 24;
 let context = null;
 /** @type {Map<string, string>} */
 const drawings = new Map();
+let knownFonts = "";
 
 /** A font may have arrived since the last snapshot. */
-export const forgetGlyphs = () => drawings.clear();
+export function forgetGlyphs() {
+  const fonts = [...document.fonts].map((font) => font.family + font.status).join();
+  if (fonts !== knownFonts) drawings.clear();
+  knownFonts = fonts;
+}
 
 /** @param {string} character @param {CSSStyleDeclaration} style @param {string} family */
 function drawing(character, style, family) {

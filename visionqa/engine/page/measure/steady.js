@@ -19,6 +19,8 @@ export let unrolled = null;
 export const forced = new Map();
 /** @type {(() => void)[]} */
 const undoSteadying = [];
+/** @type {(() => void) | null} */
+let showText = null;
 
 /** A full-page screenshot fires `resize`, and measuring scrolls. The page must not react to either. */
 export const keepQuietWhileStill = () => silence(STIRRED.split(" "), () => still);
@@ -106,6 +108,12 @@ export function steady({ ignore }) {
 export function unsteady() {
   still = false;
   for (const [element, { css }] of forced) element.style.cssText = css;
+  // With transitions back on, each element whose text was hidden would begin one.
+  if (showText) {
+    showText();
+    showText = null;
+    document.getAnimations(); // which brings all styles up to date
+  }
   for (const undo of undoSteadying.splice(0)) undo();
   forced.clear();
 }
@@ -116,6 +124,6 @@ export function hideText() {
   const unseen = ["-webkit-text-fill-color", "-webkit-text-stroke-color", "text-decoration-color"].map(
     (name) => `${name}:transparent!important`,
   );
-  undoSteadying.push(adoptEverywhere(`@layer visionqa{${glyphs}{${unseen.join(";")}}}`));
+  showText ??= adoptEverywhere(`@layer visionqa{${glyphs}{${unseen.join(";")}}}`);
   for (const element of latest.paintedIntoText) force(element, { background: "none" });
 }
