@@ -167,6 +167,18 @@ def test_a_fault_that_shows_only_in_a_state_is_found(use, css, check, state):
     assert (checks(found), found_once(found)[1]) == ([check], state)
 
 
+def test_a_box_must_show_that_it_is_ticked_by_itself_or_by_its_label(use):
+    html = page("<form><input type=checkbox id=gift> <label for=gift>Gift wrap</label></form>")
+    plain = "input{appearance:none;width:16px;height:16px;border:2px solid}"
+    assert "looks the same whether it is chosen or not" in found_once(use(plain, html=html))[2]
+    assert checks(use(plain + "input:checked+label{color:#060}", html=html)) == []
+
+
+def test_a_new_button_that_uncovers_a_password_does_something(use):
+    js = add("<button onclick=word.type='text'>Show</button>")
+    assert checks(use(js=js, html=page("<input type=password id=word>"))) == []
+
+
 def strict_form(rule):
     """Its script wants a number that meets the rule, and says so in an element that it makes."""
     return page(

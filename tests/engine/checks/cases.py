@@ -225,6 +225,13 @@ CASES = {
             Case("cards", ".black{margin-left:-30px}", says="overlap by 14 px"),
             Case("icon", ".at{left:8px}", says="Your email"),
             Case("buttons", ".gift{margin-left:-22px}", says="overlap by"),
+            Case(
+                "link across the edge of a field",
+                "p{position:relative}a{position:absolute;left:90px;top:-13px;font-size:13px}",
+                add("<a href=/help>Help</a>", "p"),
+                says="runs into",
+                html=page("<h1>Sign in</h1><p><input type=password style='height:40px;display:block'></p>"),
+            ),
             Case("heading on a card", ".story h3{position:relative;top:-172px;left:100px}", says="overlap by"),
             Case(
                 "pseudo-element",
@@ -476,6 +483,7 @@ CASES = {
         [
             Case("small heading", ".story h3{font-size:12px;font-weight:400}", says="weaker"),
             Case("large body", ".tale{font-size:26px}"),
+            Case("a medium weight", ".story h3{font-size:16px;font-weight:500}"),
             Case("bold but smaller", ".card h2{font-size:14px}"),
             Case("grey", ".story h3{font-size:16px;font-weight:400;color:#767676}"),
         ],
@@ -713,6 +721,13 @@ CASES = {
         [
             Case(
                 "one picture", ".card{background:#ddd}.black img{height:140px;object-fit:cover}", says="had the height"
+            ),
+            Case(
+                "a field that may shrink, beside a panel",
+                "p{min-width:0}aside{flex:none;width:200px}",
+                add("<aside>Why join</aside>", "div"),
+                says="is squeezed",
+                html=page("<div style='display:flex;width:300px'><p style=flex:1><input style=width:90%></p></div>"),
             ),
             Case("words that break", ".story{width:50px;overflow-wrap:anywhere}", says="middle of a word"),
             Case(

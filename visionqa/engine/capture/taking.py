@@ -7,6 +7,7 @@ from visionqa.engine.errors import PageRefused
 from visionqa.engine.geometry import Box
 from visionqa.engine.limits import MOST_COVER_TESTS, MOST_ELEMENTS, MOST_HEIGHT, MOST_IMAGE_PIXELS
 from visionqa.engine.measure.capture import Capture, Cover, Miss
+from visionqa.engine.measure.frames import LEAST_SIDE
 from visionqa.engine.measure.picture import Picture
 from visionqa.engine.measure.snapshot import Node, Snapshot, Word
 from visionqa.engine.page.probe import Probe
@@ -82,7 +83,8 @@ async def _picture(probe: Probe, region: Box, screen: Box) -> Picture:
 
 def _is_usable(node: Node) -> bool:
     part = (node.extent or node.box).intersection(node.reach)
-    return node.control and node.drawn and not node.disabled and min(part.width, part.height) >= 4
+    takes_clicks = node.control or (node.tag == "iframe" and min(part.width, part.height) >= LEAST_SIDE)
+    return takes_clicks and node.drawn and not node.disabled and min(part.width, part.height) >= 4
 
 
 async def refuse_huge_page(probe: Probe, url: str, *, slow: bool = True) -> None:

@@ -28,6 +28,7 @@ ADVICE: dict[Kind, tuple[DefectType, str]] = {
         "server may need its value.",
     ),
     "unreachable": (DEAD, "The Tab key must reach it, as it does a <button>, a link or a field that is displayed."),
+    "tick": (DEAD, "It must show when it is chosen: give it a `:checked` style that the new one does not outrank."),
     "ring": (DEAD, "It must show when it has the keyboard's focus, by its outline or another `:focus-visible` style."),
 }
 

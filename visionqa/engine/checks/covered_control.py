@@ -1,4 +1,4 @@
-"""A link, button or field that clicks no longer reach."""
+"""A link, button, field or frame that clicks no longer reach."""
 
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.checks.shared.dialogs import belongs_to_dialog, closable_notice
@@ -16,6 +16,8 @@ def find(scene: Scene) -> Findings:
         twin = scene.twin(node)
         if scene.is_noise(node) or (scene.before and twin and twin.index in scene.before.misses):
             continue
+        if not node.control and not (twin and blocker and not _is_a_poster(blocker)):
+            continue  # pages keep the pointer from a map or a video on purpose
         measured = f"{miss.landed} of 5 clicks land on it, and at least 3 must"
         if node.style["pointer-events"] == "none":
             yield from _switched_off(scene, node, measured)
@@ -29,6 +31,10 @@ def find(scene: Scene) -> Findings:
                 )
         elif blocker and blocker.style and not scene.is_noise(blocker) and not belongs_to_dialog(scene, blocker):
             yield from _covered(scene, node, blocker, measured)
+
+
+def _is_a_poster(cover: Node) -> bool:
+    return any(above.control or (above.own_handler and above.made) for above in cover.lineage())
 
 
 def _switched_off(scene: Scene, node: Node, measured: str) -> Findings:

@@ -5,7 +5,7 @@ from collections import Counter
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.artifacts import State
-from visionqa.engine.measure.frames import Inside, frame_name, frames_of, inside, is_reached
+from visionqa.engine.measure.frames import Inside, frame_name, frames_of, inside, is_entered, is_reached
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
 from visionqa.engine.measure.snapshot import Node
@@ -22,6 +22,8 @@ def find(scene: Scene) -> Findings:
         old = inside(scene.before, twin) if scene.before and twin else None
         name = frame_name(node)
         name = name[0].upper() + name[1:]
+        if is_entered(scene, node):
+            yield Remark("cut", node, f"{name} is reached into by the script, and how its inside looks is not checked.")
         if new and new.parts:
             yield from _cut_off(scene, node, name, old, new) if old or not twin else ()
         elif (state := scene.get(State)) and state.attempt.verb != "view":

@@ -46,7 +46,8 @@ def _weakness(heading: Node) -> tuple[Node, Node] | None:
     least_share = SMALLEST_BOLD_SHARE if bolder > 0 and heading.tag not in ("h1", "h2") else 0.97
     weaker = share < least_share or (share <= 1.03 and bolder < 0)
     same_type = all(title.style[name] == body.style[name] for name in ("text-transform", "font-family"))
-    alike = share <= 1.03 and bolder == 0 and same_type and (title.ink == body.ink or _is_paler(title, body))
+    is_as_bold = bolder == 0 or (bolder <= 100 and float(title.style["font-weight"]) < 600)  # few fonts have a medium
+    alike = share <= 1.03 and is_as_bold and same_type and (title.ink == body.ink or _is_paler(title, body))
     is_set_apart = any(node.framed for node in body.below(heading))  # as a tip in a box of its own is
     return (title, body) if (weaker or (alike and not is_set_apart)) and not is_eyebrow else None
 

@@ -5,6 +5,7 @@ from visionqa.engine.checks.shared.blocked import blocked_source
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.artifacts import ControlView, Run, Tried
 from visionqa.engine.measure.changes import list_changes
+from visionqa.engine.measure.frames import frames_of, is_entered
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.tracking import is_analytics
 
@@ -28,6 +29,7 @@ def find(scene: Scene) -> Findings:
         scene.remember(list_changes)
         or tried.has_effect
         or tried.unbuilt
+        or any(is_entered(scene, node) for node in frames_of(scene.page))
         or run.touches_consent
         or any(blocked_source(scene, error.message) for error in run.errors)
     ):

@@ -58,8 +58,10 @@ def _meetings(things: list[Thing], limit: float) -> Iterator[tuple[Thing, Thing,
             if rank[other] <= rank[thing] or (thing, other) in found or not _can_meet(thing, other):
                 continue
             shared = box.intersection(other_box)
-            least = NOTICEABLE_PX if thing.is_solid else max(2, min(box.height, other_box.height) * limit)
-            if shared.height > least and shared.width > min(least, NOTICEABLE_PX if thing.is_solid else 3):
+            least = max(2, min(box.height, other_box.height) * limit)
+            if thing.is_solid:  # an edge through small letters shows sooner than two boxes that meet
+                least = min(least, NOTICEABLE_PX) if other.kind == "text" else NOTICEABLE_PX
+            if shared.height > least and shared.width > (NOTICEABLE_PX if thing.is_solid else min(least, 3)):
                 found.add((thing, other))
                 yield thing, other, shared
 
@@ -113,7 +115,9 @@ def _is_struck(scene: Scene, box: Thing, other: Thing) -> bool:
         return False  # the text is on a ground of its own
     if box.kind == "picture":
         return not (is_inside or one.positioned)  # a caption lies wholly on its picture
-    return bool(box.is_ornament or one.wording()) and not (is_inside and is_card(one) and not scene.former(other))
+    is_across_its_edge = box.is_control and one.framed and not is_inside
+    is_in_use = box.is_ornament or one.wording() or is_across_its_edge
+    return bool(is_in_use) and not (is_inside and is_card(one) and not scene.former(other))
 
 
 def _is_layered(node: Node, is_inside: bool) -> bool:

@@ -16,6 +16,7 @@ from visionqa.engine.measure.things import NOTICEABLE_PX, TOUCHING_PX, Thing, is
 SQUEEZED = 0.6  # of its former width
 NARROWEST_EMS = 5
 RESIZING = WIDTH | HEIGHT | FLOW | SCALE | BULK
+SHRINKING = RESIZING - {"min-width", "min-height"}
 
 
 @check(
@@ -112,7 +113,7 @@ def _cramped(scene: Scene, node: Node, twin: Node | None) -> str:
     if twin and is_label and relations.is_in_a_bar(twin):
         return "no longer fits on one line of its bar"
     is_button = is_label and control is not None and control.framed and not control.edited
-    is_bystander = twin and twin.text == node.text and not asks(scene, node.lineage(), RESIZING | {"font-family"})
+    is_bystander = twin and twin.text == node.text and not asks(scene, node.lineage(), SHRINKING | {"font-family"})
     return "is squeezed by what is beside it" if is_bystander and (is_narrower or is_button) else ""
 
 
@@ -133,7 +134,7 @@ def _resized(scene: Scene, thing: Thing, old: Thing | None) -> str:
         )
         return "has no size of its own, and dwarfs its text" if is_unsized and line and line is node.parent else ""
     growth = thing.box.width / old.box.width
-    if growth < SQUEEZED and node.source == old.node.source and not asks(scene, node.lineage(), RESIZING):
+    if growth < SQUEEZED and node.source == old.node.source and not asks(scene, node.lineage(), SHRINKING):
         return "is squeezed by what is beside it"
     # A rule that suits the large things that it matches was not written for an icon among them.
     others = [scene.twin(scene.page.nodes[index]) for rule in scene.rules(node) for index in rule.nodes[:100]]

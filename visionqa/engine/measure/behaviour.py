@@ -43,6 +43,8 @@ def _of_twins(pair: Pair, attempt: Attempt) -> Lapse | None:
         return refusal
     if old.faulted or attempt.variation.faulted:
         return _of_refused_form(pair, attempt.variation)
+    if _has_lost_its_ring(old, new) and not (new.shown or new.hidden or set(new.restyled) - pair.own):
+        return Lapse("tick", "looks the same whether it is chosen or not; in the control it shows that")
     found = lapse_in_sending(pair)
     # What follows a held request was not seen, and what comes before it is only its sign of waiting.
     if not found and not old.sent and (found := lapse_on_the_page(pair)) and new.sent:
@@ -77,9 +79,15 @@ def _of_focus(old: Conduct, new: Conduct) -> Lapse | None:
         return None
     if new.ring is None:
         return Lapse("unreachable", "cannot be reached with the Tab key; in the control it can")
-    if old.ring >= LEAST_RING_PX and new.ring < min(old.ring * FAINTEST_RING, LEAST_RING_PX):
+    if _has_lost_its_ring(old, new):
         return Lapse("ring", "no longer shows that it has the keyboard's focus; in the control it does")
     return None
+
+
+def _has_lost_its_ring(old: Conduct, new: Conduct) -> bool:
+    if old.ring is None or new.ring is None:
+        return False
+    return old.ring >= LEAST_RING_PX and new.ring < min(old.ring * FAINTEST_RING, LEAST_RING_PX)
 
 
 def _of_new_control(scene: Scene, attempt: Attempt, node: Node) -> Lapse | None:

@@ -71,7 +71,7 @@ class Conduct(BaseModel):
     fields: list[Field] = []
     invalid: list[int] = []  # fields that the browser refused
     faulted: set[int] = set()  # fields in which the page's own script refused all that we typed
-    ring: int | None = None  # pixels that the keyboard's focus changes; None if the keyboard does not reach it
+    ring: int | None = None  # pixels that the focus or a tick changes; None if the keyboard does not reach it
     box: Box | None = None  # of the control, on the screen
 
     @property

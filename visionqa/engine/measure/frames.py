@@ -1,5 +1,6 @@
 """What each frame of a page shows of its own document."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from visionqa.engine.measure.snapshot import Node, Snapshot, shorten
 
 LEAST_SIDE = 30  # a smaller frame is a tracker or a badge
 LEAST_SHARE = 0.6  # of a text or a control that must be in sight
+INNER_DOCUMENT = re.compile(r"contentDocument|contentWindow\.document|\.contents\(")
 
 
 @dataclass
@@ -61,7 +63,14 @@ def is_reached(scene: Scene, node: Node) -> bool:
         return not scene.is_noise(node) and (scene.treatment.is_preview or node.made or node in scene.twins)
     sizes = [(one.box.rounded()[2:], one.box.intersection(one.reach).rounded()[2:]) for one in (node, twin)]
     is_resized = any(abs(new - old) > 1 for pair in zip(*sizes, strict=True) for new, old in zip(*pair, strict=True))
-    return is_resized or node.source != twin.source or any(_was_moved(scene, one) for one in node.lineage())
+    is_reloaded = node.source != twin.source or any(_was_moved(scene, one) for one in node.lineage())
+    return is_resized or is_reloaded or is_entered(scene, node)
+
+
+def is_entered(scene: Scene, node: Node) -> bool:
+    """Whether the script takes hold of its document, in which little is measured."""
+    is_sought = any(node.index in query.nodes for query in scene.applied.queries)
+    return is_sought and bool(INNER_DOCUMENT.search(scene.applied.code.js))
 
 
 def _was_moved(scene: Scene, node: Node) -> bool:

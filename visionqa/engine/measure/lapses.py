@@ -10,7 +10,9 @@ from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.snapshot import Node, shorten
 
 # "new" is a job that the code gives the control directly, and "unsure" a form that our made-up values did not satisfy.
-Kind = Literal["dead", "other", "twice", "request", "throws", "unsendable", "unreachable", "ring", "new", "unsure"]
+Kind = Literal[
+    "dead", "other", "twice", "request", "throws", "unsendable", "unreachable", "ring", "tick", "new", "unsure"
+]
 
 
 @dataclass(frozen=True)

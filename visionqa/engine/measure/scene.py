@@ -170,9 +170,9 @@ class Scene:
 
     def declared(self, node: Node) -> set[str]:
         """Properties that the variation's code sets on the element itself."""
-        return {
-            family(name) for names in (node.inline, *(rule.properties for rule in self.rules(node))) for name in names
-        }
+        twin = self.twins.get(node)
+        inline = [] if twin and twin.attributes == node.attributes else node.inline  # which is then the page's own
+        return {family(name) for names in (inline, *(rule.properties for rule in self.rules(node))) for name in names}
 
     def sets(self, node: Node, *properties: str) -> bool:
         """Whether the variation or `expect` has decided any of these, as opposed to the page."""

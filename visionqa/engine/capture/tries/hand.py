@@ -12,7 +12,7 @@ from visionqa.engine.capture.visit import Visit
 from visionqa.engine.errors import Crashed, Declined, Hung, Navigated
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure.conduct import Conduct, Part, Verb
-from visionqa.engine.measure.picture import Picture
+from visionqa.engine.measure.picture import Picture, Pixels
 from visionqa.engine.observed import PageError
 from visionqa.engine.page.probe import Json
 
@@ -27,6 +27,7 @@ class Move(NamedTuple):
     verb: Verb
     key: int = 0  # of the element that it is made on
     enter: bool = False  # it is a field, in which Enter is pressed
+    ticks: bool = False  # it is a box or an option, which must show that it was chosen
     px: int = 0  # the width of a view, or how far below the element's top to scroll to
 
 
@@ -75,9 +76,13 @@ class Hand:
         errors, events = len(self.visit.errors), Counter(await self.visit.events())
         if move.verb in AIMED:
             await self.probe.start_watching(first=False)
+        unticked = await self._around(move.key) if move.ticks else None
         await self._act(move, point)
         await self._settle()
         effects = await self.probe.effects(pressed=move.verb in ("click", "submit", "refuse"))
+        if unticked is not None and not effects["leaves"]:
+            await self.probe.blur()
+            self._ring = _differing(unticked, await self._around(move.key))
         if effects.pop("leaves") or self.holder.opens_tab:
             await self.holder.departure()
         return self._conduct(effects, self.visit.errors[errors:], Counter(await self.visit.events()) - events)
@@ -171,16 +176,9 @@ class Hand:
         await self.probe.focus_on(key)
         await self._press_tab()
         if place := await self.probe.has_focus(key):
-            self._box = Box(*place["box"])
-            region = (
-                self._box.grown(RING_MARGIN).intersection(Box(0, 0, *self._screen)).shifted(*place["scroll"]).rounded()
-            )
-            if not region.area:
-                raise Declined("it is off the screen")
-            focused = await self._pixels(region)
+            focused = await self._pixels(place)
             await self.probe.blur()
-            plain = await self._pixels(region)
-            self._ring = int((np.abs(focused - plain).max(axis=2) >= LEAST_RING_LEVELS).sum())
+            self._ring = _differing(focused, await self._pixels(place))
             await self.probe.focus_on(key)
 
     async def _press_tab(self) -> None:
@@ -188,13 +186,17 @@ class Hand:
         await self.page.hands.press("Shift+Tab")
         await self.page.hands.press("Tab")
 
-    @property
-    def _screen(self) -> tuple[int, int]:
-        return self.visit.course.viewport.width, self.visit.course.viewport.height
+    async def _around(self, key: int) -> Pixels:
+        place = await self.probe.approach(key)
+        return await self._pixels(place) if place else np.empty(0, np.uint8)
 
-    async def _pixels(self, region: Box) -> "np.ndarray[tuple[int, ...], np.dtype[np.int16]]":
+    async def _pixels(self, place: Json) -> Pixels:
+        self._box, size = Box(*place["box"]), self.visit.course.viewport
+        on_screen = self._box.grown(RING_MARGIN).intersection(Box(0, 0, size.width, size.height))
+        if not (region := on_screen.shifted(*place["scroll"]).rounded()).area:
+            raise Declined("it is off the screen")
         await self.probe.finish_animations()
-        return Picture(await self.page.screenshot(region), region).patch(region).astype(np.int16)
+        return Picture(await self.page.screenshot(region), region).patch(region)
 
     def _conduct(self, effects: Json, errors: list[PageError], events: Counter[str]) -> Conduct:
         held = [one for one in self.holder.held if one.kind not in INCIDENTAL_KINDS and not self.visit.is_tracking(one)]
@@ -212,3 +214,9 @@ class Hand:
         )
         conduct.shown += [Part(key=0, text=message) for message in self.holder.said]
         return conduct
+
+
+def _differing(first: Pixels, second: Pixels) -> int | None:
+    if first.shape != second.shape or not first.size:
+        return None
+    return int((np.abs(first.astype(np.int16) - second).max(axis=2) >= LEAST_RING_LEVELS).sum())

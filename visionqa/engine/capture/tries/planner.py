@@ -62,6 +62,7 @@ class Planner:
         """Whether filling in and sending its form is all the use that it needs."""
         form = node.form
         is_choice = node in self.touched.around_rebuilt and node.input_type in (*TOGGLES, "select")
+        is_choice |= node.input_type in TOGGLES and bool(self.scene.rules(node))
         is_part = (node.input_type and not is_choice) or (form and node is self.pairing.trigger(form))
         return bool(form and is_part and self.touched.reaches(form))
 
@@ -143,8 +144,9 @@ class Planner:
 
     def _on(self, verb: Verb, node: Node, like_it: int, step: str, state: str, *first: Gesture) -> Try:
         twin = self.pairing.twin(node)
+        ticks = verb == "click" and node.input_type in TOGGLES
         moves = [
-            Move(verb, one.key, enter=verb in ("submit", "refuse") and is_field(one)) if one else None
+            Move(verb, one.key, verb in ("submit", "refuse") and is_field(one), ticks) if one else None
             for one in (node, twin)
         ]
         made = new_try(self.stop, verb, state, [*first, Gesture(moves[0] or Move(verb), moves[1], step)], node, twin)

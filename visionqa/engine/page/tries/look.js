@@ -58,6 +58,7 @@ function describe(element, style, height) {
     valuesOf(style, PAINT),
     ...icons.filter((icon) => icon.content !== "none").map((icon) => icon.content + valuesOf(icon, PAINT)),
     words ? Math.round(height / 8) : "",
+    element.getAttribute("type"), // a password that is uncovered
   ];
   return {
     element,
