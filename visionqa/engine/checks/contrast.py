@@ -21,6 +21,7 @@ from visionqa.engine.measure.things import Thing, edge_strength, is_card
 
 LEAST_FOR_A_CLASH = 2.0  # clashing colours can be told apart from here on
 FAINTEST = {"icon": 28, "picture": 28, "box": 10}  # in levels of 255
+SAME_COLOUR = 16  # in levels of 255
 WORSENED = 0.8  # of the control's contrast
 
 
@@ -33,11 +34,7 @@ def find(scene: Scene) -> Findings:
         if not scene.readings(node) and _is_undecided(scene, node):
             description = f"{name(node)} is on a picture in a scrolled area, so its contrast was not measured."
             yield Remark("unmeasured", node, description)
-        if (
-            scene.before
-            and (clash := _vibrating(readings))
-            and scene.is_new(node, lambda old: _vibrating(scene.readings(old)))
-        ):
+        if scene.before and (clash := _vibrating(readings)) and not _vibrated_before(scene, node, clash):
             yield _vibration(scene, node, clash)
         worst = min(readings, key=lambda reading: reading.contrast, default=None)
         if worst is None or worst.contrast >= required(scene, node):
@@ -70,7 +67,7 @@ def _is_introduced(scene: Scene, node: Node, worst: Reading) -> bool:
     texts = [old for old in scene.before.page.nodes if old.seen_words and old.font_size <= node.font_size * 1.25]
     texts.sort(key=lambda old: (old.ink[:7] != node.ink[:7], abs(old.box.y - node.box.y)))
     return not any(
-        reading.contrast * WORSENED <= worst.contrast and math.dist(reading.behind, worst.behind) < 16
+        reading.contrast * WORSENED <= worst.contrast and math.dist(reading.behind, worst.behind) < SAME_COLOUR
         for old in texts[:20]
         for reading in scene.readings(old)[:2]
     )
@@ -96,6 +93,13 @@ def _vibrating(readings: list[Reading]) -> Reading | None:
         one for one in readings if colour.clash(one.text, one.behind) and one.contrast < colour.COMFORTABLE_CONTRAST
     ]
     return found[0] if found and len(found) * 2 >= len(readings) else None
+
+
+def _vibrated_before(scene: Scene, node: Node, clash: Reading) -> bool:
+    """Or came within a shade of it."""
+    olds = scene.readings(twin) if (twin := scene.twin(node)) else []
+    shifts = (max(math.dist(old.text, clash.text), math.dist(old.behind, clash.behind)) for old in olds)
+    return bool(_vibrating(olds)) or min(shifts, default=math.inf) < 2 * SAME_COLOUR
 
 
 def _vibration(scene: Scene, node: Node, clash: Reading) -> Fault:

@@ -55,21 +55,25 @@ class Exploration:
         for _ in range(MOST_DEPTH):
             for stop in wave:
                 stop.scene.add(Tried())
-            tries = await self._take(await asyncio.to_thread(self._plan, wave))
+            tries = await self._take(await asyncio.to_thread(self._plan, wave, stops))
             await self._confirm(tries)
             stops += [one.reached for one in tries if one.reached]
             wave = [one.reached for one in tries if one.reached and one.attempt.verb not in ("view", "focus", "refuse")]
-        self._leave_out(self._plan(wave), f"it lies more than {MOST_DEPTH} gestures deep")
+        self._leave_out(self._plan(wave, stops), f"it lies more than {MOST_DEPTH} gestures deep")
         await asyncio.to_thread(self._sum_up, [stop.scene for stop in stops[1:]])
         scene, tried = self.start.scene, self.start.scene[Tried]
         unmatched = {rule.selector for rule in scene.applied.rules if not rule.matched} - tried.matched
         tried.unbuilt = await built_on_demand(self.delivery.site, self.baseline.load, scene.page, unmatched)
         return [stop.scene for stop in stops[1:]]
 
-    def _plan(self, stops: list[Stop]) -> list[Try]:
+    def _plan(self, wave: list[Stop], stops: list[Stop]) -> list[Try]:
+        """One hunch leads to another only while something that the code is written for has not come up."""
         found: list[Try] = []
-        for stop in stops:
+        is_searching = self.start.touched.is_wanting([stop.scene for stop in stops])
+        for stop in wave:
             for one in self._candidates(stop):
+                if one.is_hunch and stop.is_by_a_hunch and not is_searching:
+                    continue
                 if self.share.only is not None and one.attempt.mark not in self.share.only:
                     continue
                 move = one.gestures[-1].variation
@@ -77,8 +81,8 @@ class Exploration:
                     self._planned.add(move)
                     found.append(one)
         # Each state has its own hunches, and they would multiply with the depth.
-        hunches = zip_longest(*([one for one in found if one.is_hunch and one.stop is stop] for stop in stops))
-        left_out = list(filter(None, chain(*hunches)))[MOST_HUNCHES:] if self.start not in stops else []
+        hunches = zip_longest(*([one for one in found if one.is_hunch and one.stop is stop] for stop in wave))
+        left_out = list(filter(None, chain(*hunches)))[MOST_HUNCHES:] if self.start not in wave else []
         return [one for one in found if one not in left_out]
 
     def _candidates(self, stop: Stop) -> Iterator[Try]:
@@ -171,7 +175,7 @@ class Exploration:
             return
         is_whole = uncovers or attempt.verb == "view"
         scene = await variation_state(hand, one, self.share.lost_at_rest, is_whole=is_whole)
-        one.reached = Stop(scene, one.gestures, attempt.state, stop, is_whole)
+        one.reached = Stop(scene, one.gestures, attempt.state, stop, is_whole, one.is_hunch)
         if uncovers:
             stop.way_out = one
 
@@ -242,6 +246,4 @@ class Exploration:
             for one in self.taken
             if (old := one.attempt.control) and not (old.missed or (new := one.attempt.variation).missed)
         )
-        tried.unopened = [
-            node for node in self.start.touched.hidden if not any(part.key in tried.shown for part in node.subtree())
-        ]
+        tried.unopened = self.start.touched.unopened(states)

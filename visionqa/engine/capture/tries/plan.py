@@ -28,6 +28,7 @@ class Stop:
     state: str = ""
     before: "Stop | None" = None
     is_whole: bool = True  # all of the page is in play, and not only what the last gesture brought out
+    is_by_a_hunch: bool = False
     way_out: "Try | None" = None  # the first that closed its dialog
 
     @cached_property

@@ -83,6 +83,20 @@ class Touched:
                 found.append(node)
         return found
 
+    def unopened(self, states: list[Scene]) -> list[Node]:
+        shown = {node.key for scene in states for node in scene.page.nodes if node.seen}
+        return [node for node in self.hidden if not any(part.key in shown for part in node.subtree())]
+
+    def is_wanting(self, states: list[Scene]) -> bool:
+        """Whether any part of the code has had nothing to act on in any of them."""
+        applied = [scene.applied for scene in states]
+        wanted = {rule.selector for rule in self.scene.applied.rules if rule.active} | {
+            query.selector for query in self.scene.applied.queries
+        }
+        wanted -= {rule.selector for one in applied for rule in one.rules if rule.nodes}
+        wanted -= {query.selector for one in applied for query in one.queries if query.matched}
+        return not all(map(POINTED_AT.search, wanted)) or bool(self.unopened(states))
+
     @cached_property
     def reaches_far(self) -> bool:
         """Whether a control anywhere may depend on it, or may bring out what it is aimed at."""
