@@ -179,6 +179,30 @@ def test_a_new_button_that_uncovers_a_password_does_something(use):
     assert checks(use(js=js, html=page("<input type=password id=word>"))) == []
 
 
+DRAWERS = page(
+    """<button id=left onclick="a.hidden = false">Menu</button>
+    <p><button id=right onclick="b.hidden = false; this.style.color = '#036'">Basket</button></p>
+    <aside id=a hidden><b>Basket</b><h2>Teas</h2><p>Pots</p></aside>
+    <aside id=b hidden><b>Basket</b><h2>Nothing in it yet</h2><p>Pay</p></aside>""",
+    "aside{position:absolute;top:0;right:0;width:200px;height:300px;background:#fff}"
+    "#right,b{position:absolute;top:0;left:0;padding:0;border:0;background:#fff;font:16px Arial}#right{left:700px}",
+)
+
+
+def test_a_button_that_opens_another_panel_with_the_same_title_does_the_wrong_job(use):
+    js = add("<button onclick=left.click()>Open the basket</button>", "#right", "afterend")
+    assert checks(use("#right{display:none}", js, html=DRAWERS)) == ["behaviour"]
+
+
+def test_a_drawer_may_cover_what_it_covered_in_the_control(use):
+    assert checks(use("aside{width:300px}", html=DRAWERS)) == []
+
+
+def test_a_link_to_the_top_may_be_moved_to_the_top(use):
+    html = page("<h1>Tea</h1><div style=height:1200px></div><a href=# id=up>Top</a>")
+    assert checks(use(js="document.body.prepend(up)", html=html)) == []
+
+
 def strict_form(rule):
     """Its script wants a number that meets the rule, and says so in an element that it makes."""
     return page(

@@ -66,8 +66,11 @@ def _is_wholly_hidden(scene: Scene, node: Node) -> bool:
 
 
 def _was_so(scene: Scene, node: Node, over: Node) -> bool:
-    """Whether both stood in the control as they do now, and so were only pushed along together."""
+    """Whether a menu lay over it in the control too, or both stood as they do now and were only pushed along."""
     old, old_over = scene.twin(node), scene.twin(over)
+    menus = (scene.twin(part) for part in over.below(node) if part.filled and scene.has_popped_up(part))
+    if old and not scene.has_popped_up(node) and any(menu and menu.box.intersection(old.box).area for menu in menus):
+        return True
     if old is None or old_over is None or scene.cause(over) or scene.cause(over, paint=True):
         return False
     return abs(old.box.share_inside(old_over.box) - node.box.share_inside(over.box)) < 0.1

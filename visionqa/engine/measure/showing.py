@@ -38,17 +38,21 @@ def lapse_in_showing(pair: Pair) -> Lapse | None:
         return Lapse("twice", f'shows "{quoted(wanted)}" twice, where the control shows it once')
     if now and (lapse := _anothers(pair, "shown")):
         return lapse
-    if was.keys() & now.keys() or {part.key for part in wanted} & {part.key for part in shown}:
+    is_the_pages = all(part.key in pair.olds for part in shown)
+    # Two of the page's panels may share a title, where a copy shares most of its words.
+    reads_alike = (was & now).total() > was.total() / 2 if is_the_pages else was & now
+    if reads_alike or {part.key for part in wanted} & {part.key for part in shown}:
         return None
     if not shown:
         return Lapse("dead", f"shows nothing that can be read; in the control it {deeds(pair.old)}")
     # Something else of the page's own: by accident, unless the code names it or has rearranged its kind.
-    if all(part.key in pair.olds for part in shown):
+    if is_the_pages:
         lineage = list(pair.olds[shown[0].key].lineage())
         holders = lineage[: 1 + sum(not one.seen for one in lineage)]
         if any((new := pair.scene.successors.get(one)) and new.edited for one in holders):
             return None
-        is_named = pair.is_preview or any(one.id and one.id in pair.code for one in holders if not one.seen)
+        names = set(re.findall(r"[\w-]+", pair.code))
+        is_named = pair.is_preview or any(one.id in names for one in holders if not one.seen)
         return pair.instead("new" if is_named and pair.verb != "submit" else "other")
     return pair.instead("new") if pair.is_direct else None
 

@@ -132,6 +132,9 @@ function destinations() {
     .map((event) => /** @type {Element} */ (event.target));
   if (followed.some((target) => target.matches("input[type=file]"))) heard.calls.add("opens a picker");
   const links = followed.flatMap((target) => /** @type {HTMLAnchorElement} */ (target.closest("a[href]")) ?? []);
+  // Such a link leads to the top, whether or not the page happens to be there already.
+  if (links.some((link) => link.href.endsWith("#")) && pageScroller().scrollHeight > innerHeight)
+    heard.calls.add("scrolls");
   const outside = links.filter((link) => link.download || !/^(https?|javascript):/.test(link.protocol));
   const [was, now] = [new URL(heard.address), new URL(location.href)];
   const anchored = links.some((link) => link.href === now.href) || was.hash !== now.hash;
