@@ -181,6 +181,13 @@ def test_a_font_and_a_long_poll_that_never_answer_do_not_hold_up_the_capture(lab
     assert len(Image.open(io.BytesIO(inspection.views[0].screenshot)).getcolors(1 << 24)) > 2
 
 
+def test_looking_for_missing_icons_fetches_no_font_that_the_page_keeps_in_reserve(lab):
+    faces = "@font-face{font-family:X;src:url(/reserve.woff2)}@font-face{font-family:X;src:local('Liberation Serif')}"
+    inspection = lab.run(js=REWORD, html=page("<h1>Old title</h1><p>&#xf001;</p>", faces + "p{font-family:X}"))
+    assert said(inspection) == []
+    assert [request for request in lab.server.requests if "reserve" in request.path] == []
+
+
 def test_a_picture_that_the_control_went_without_is_kept_from_the_variation_too(site):
     site.add("/slow.png", lambda request: site.never_answer(request) if len(site.requests) <= 2 else png("#000"))
     target = Site(

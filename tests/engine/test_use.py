@@ -203,6 +203,19 @@ def test_a_link_to_the_top_may_be_moved_to_the_top(use):
     assert checks(use(js="document.body.prepend(up)", html=html)) == []
 
 
+def test_a_script_that_insists_on_a_hidden_field_stops_a_form_though_it_refuses_our_values_too(use):
+    html = page("""<form novalidate><p><input id=code></p><p id=row><input id=town></p><button>Go</button></form>
+    <script>document.forms[0].onsubmit = () => { code.ariaInvalid = true; town.ariaInvalid = !town.value; return false }
+    </script>""")
+    assert "must be filled in, and cannot be seen" in found_once(use("#row{display:none}", html=html))[2]
+
+
+def test_a_field_with_a_pattern_is_given_the_example_in_its_label(use):
+    html = page("""<form action=/call><label>Phone (555-010-0199) <input pattern='\\d{3}-\\d{3}-\\d{4}'
+    required></label>    <input type=hidden name=shop id=shop value=7><button>Go""")
+    assert 'without the field "shop"' in found_once(use(js="shop.remove()", html=html))[2]
+
+
 def strict_form(rule):
     """Its script wants a number that meets the rule, and says so in an element that it makes."""
     return page(

@@ -661,6 +661,7 @@ CASES = {
             Case("no glyph", "h1::after{content:'\\f023'}", says="U+F023"),
             Case("no icon font", VISIBLE, add("<i class=fa-lock></i>", "h1"), says="icon is missing"),
             Case("inserted twice", js=add("<p>Free delivery</p><p>Free delivery</p>", ".story"), says="shows twice"),
+            Case("in nested rows", js=add_to_each("form, .foot", "<p>Free to join</p>"), says="shows twice", html=FORM),
             Case("strewn", js=add_to_each("form > *", "<small>We never share this</small>"), says="4 times", html=FORM),
             Case("copied, not moved", js=add("<h1>Fresh tea, every month</h1>", ".hero"), says="shows twice"),
             Case(

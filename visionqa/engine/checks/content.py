@@ -166,7 +166,8 @@ def _is_repeat(scene: Scene, node: Node, other: Node, wording: str) -> bool:
     if node.compound != other.compound:
         return False
     is_clone = scene.twin(other) is not None
-    if node.parent is other.parent and node.tag not in ("td", "th"):
+    is_nested = bool(node.parent and other.parent and node.parent.is_related(other.parent))  # as rows within rows are
+    if (node.parent is other.parent or (is_nested and not is_clone)) and node.tag not in ("td", "th"):
         is_a_call_to_action = any(part.control for part in node.subtree())
         if is_near or (is_clone and not is_a_call_to_action):
             return True

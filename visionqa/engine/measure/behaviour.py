@@ -39,7 +39,7 @@ def _of_twins(pair: Pair, attempt: Attempt) -> Lapse | None:
     old, new = pair.old, pair.new
     if attempt.verb == "hover":
         return lapse_in_showing(pair)
-    if old.acts and not old.invalid and (refusal := _refusal(pair.scene, attempt.variation)):
+    if (old.acts or old.faulted) and not old.invalid and (refusal := _refusal(pair.scene, attempt.variation)):
         return refusal
     if old.faulted or attempt.variation.faulted:
         return _of_refused_form(pair, attempt.variation)

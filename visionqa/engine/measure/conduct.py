@@ -69,7 +69,7 @@ class Conduct(BaseModel):
     reworded: list[Part] = []
     restyled: list[int] = []
     fields: list[Field] = []
-    invalid: list[int] = []  # fields that the browser refused
+    invalid: list[int] = []  # fields that the browser refused, and hidden ones that the page did
     faulted: set[int] = set()  # fields in which the page's own script refused all that we typed
     ring: int | None = None  # pixels that the focus or a tick changes; None if the keyboard does not reach it
     box: Box | None = None  # of the control, on the screen

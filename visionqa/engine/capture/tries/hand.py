@@ -62,7 +62,9 @@ class Hand:
         """A visitor corrects the fields that the form finds fault with, and sends it again."""
         first = latest = await self._watch(move)
         for refusals in range(1, MOST_CORRECTIONS + 2):
-            if latest.sent or not (faulted := await self.pen.faulted()):
+            faulted, hidden = (set(), []) if latest.sent else await self.pen.faulted()
+            if hidden or not faulted:
+                latest.invalid += hidden
                 return latest
             if not await self.pen.correct(faulted, refusals):
                 break

@@ -40,10 +40,11 @@ class Pen:
         for number, one in enumerate(filter(_takes_text, await self.probe.fields(key))):
             await self._write(one, "" if number else "x")
 
-    async def faulted(self) -> set[int]:
-        """The keys of the fields that hold our text and have a complaint beside them."""
-        found = await self.probe.fields(self._holder) if self.fields else []
-        return {one["key"] for one in found if one["is_faulted"] and one["sends"] and _takes_text(one)}
+    async def faulted(self) -> tuple[set[int], list[int]]:
+        """The keys of the fields that the page complains of: those that hold our text, and those that do not show."""
+        found = [one for one in await self.probe.fields(self._holder) if one["is_faulted"]] if self.fields else []
+        ours = {one["key"] for one in found if one["sends"] and _takes_text(one)}
+        return ours, [one["key"] for one in found if not (one["shows"] or one["sends"])]
 
     async def correct(self, keys: set[int], refusals: int) -> bool:
         """Whether there was anything else to try. A password that is typed twice changes twice."""

@@ -8,10 +8,23 @@ let context = null;
 /** @type {Map<string, string>} */
 const drawings = new Map();
 let knownFonts = "";
+/**
+ * Families with a second file that no character has needed. Drawing one that none has would fetch it, and hide their
+ * text meanwhile.
+ * @type {string[]}
+ */
+let inReserve = [];
 
 /** A font may have arrived since the last snapshot. */
 export function forgetGlyphs() {
-  const fonts = [...document.fonts].map((font) => font.family + font.status).join();
+  const faces = [...document.fonts];
+  /** @param {FontFace} face */
+  const cut = (face) => `${face.family} ${face.weight} ${face.style}`;
+  const used = new Set(faces.filter((face) => face.status === "loaded").map(cut));
+  inReserve = faces
+    .filter((face) => face.status === "unloaded" && used.has(cut(face)))
+    .map((face) => face.family.replaceAll('"', ""));
+  const fonts = faces.map((face) => face.family + face.status).join();
   if (fonts !== knownFonts) drawings.clear();
   knownFonts = fonts;
 }
@@ -33,6 +46,10 @@ function drawing(character, style, family) {
 export function missingGlyph(text, style) {
   return text.match(PRIVATE_USE)?.find((character) => {
     const drawn = drawing(character, style, style.fontFamily);
-    return drawn === drawing(IN_NO_FONT, style, style.fontFamily) || drawn === drawing(character, style, "sans-serif");
+    if (drawn === drawing(character, style, "sans-serif")) return true;
+    return (
+      !inReserve.some((name) => style.fontFamily.includes(name)) &&
+      drawn === drawing(IN_NO_FONT, style, style.fontFamily)
+    );
   });
 }

@@ -43,10 +43,12 @@ export function acceptable({ key, text }) {
   if (!field || !is(field, "input")) return text;
   const copy = /** @type {HTMLInputElement} */ (field.cloneNode());
   const example = field.placeholder.replace(/^(e\.g\.?|ex\.)\s*/i, "");
+  const hints = [field.title, ...[...(field.labels ?? [])].map((label) => label.innerText)].join(" ");
+  const examples = hints.match(/[^\s(,]*\d[^\s),]*/g) ?? [];
   const numbers = [...DIGITS].map((_, length) => DIGITS.slice(0, length + 1));
   const fitted = text.padEnd(field.minLength, "x").slice(0, field.maxLength < 0 ? undefined : field.maxLength);
   return (
-    [fitted, example, field.max, ...numbers, field.value].find((candidate) => {
+    [fitted, example, ...examples, field.max, ...numbers, field.value].find((candidate) => {
       copy.value = candidate;
       return copy.value && copy.checkValidity();
     }) ?? text
