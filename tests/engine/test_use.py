@@ -216,6 +216,23 @@ def test_a_field_with_a_pattern_is_given_the_example_in_its_label(use):
     assert 'without the field "shop"' in found_once(use(js="shop.remove()", html=html))[2]
 
 
+def test_a_search_field_that_empties_when_it_is_left_is_checked_while_one_types(use):
+    html = page("<form><p><input style=background:none oninput=0 onblur=value=''></p></form>")
+    assert found_once(use("p{background:#012}", html=html))[0] == "text-unreadable"
+
+
+def test_a_new_button_that_presses_one_of_the_pages_is_as_good_as_that_one(use):
+    html = page("<h1>Tea</h1><p><button id=own>Buy</button></p>")
+    assert checks(use(js=add("<button onclick=own.click()>Order</button>"), html=html)) == []
+    assert checks(use(js=add("<button onclick=document.body.click()>Order</button>"), html=html)) == ["behaviour"]
+
+
+def test_a_pop_up_is_checked_though_its_trigger_changes_something_else_in_the_control(use):
+    html = page("<h1>Tea</h1><script>document.onmouseleave = () => document.body.style.color = '#036'</script>")
+    js = add(POP_UP) + "offer.hidden = true; document.addEventListener('mouseleave', () => offer.hidden = false)"
+    assert checks(use(js=js, html=html)) == ["dialogs", "behaviour"]
+
+
 def strict_form(rule):
     """Its script wants a number that meets the rule, and says so in an element that it makes."""
     return page(

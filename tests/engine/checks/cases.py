@@ -475,6 +475,15 @@ CASES = {
             Case("hole under a full-screen hero", ".hero{padding:150px 24px}.cards{visibility:hidden;height:500px}"),
         ],
         [
+            Case(
+                "a sidebar that reached further down is hidden",
+                "aside{display:none}",
+                html=page(
+                    "<aside><p>Menu</p></aside><main>Tea</main><footer>By post</footer>",
+                    "aside{position:absolute;width:100px}aside p{height:400px;background:url(/light.png)}"
+                    "main,footer{margin-left:120px}main{height:400px}",
+                ),
+            ),
             Case("a little", ".story{margin-top:80px}"),
             Case("full-screen hero", ".hero{min-height:100vh;box-sizing:border-box}"),
         ],
@@ -607,6 +616,11 @@ CASES = {
         [
             Case("wins somewhere", ".button{background:#9a3412}"),
             Case("own override", ".price{color:#111}.card .price{color:#900}"),
+            Case(
+                "the zero of a shorthand",
+                "h1{margin:16px 24px 0}",
+                html=page("<h1>Tea</h1><p>By post</p>", "h1{margin-bottom:40px!important}"),
+            ),
             Case("a few pixels of margin", VISIBLE + "h1{margin-bottom:12px}"),
         ],
     ),

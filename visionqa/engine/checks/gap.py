@@ -1,6 +1,6 @@
 """A large empty space, a hole in a row or an emptied box that was not there before."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from visionqa.engine.checks.base import Fault, Findings, check
 from visionqa.engine.findings import DefectType
@@ -57,12 +57,10 @@ def _holes(scene: Scene) -> Iterator[Fault]:
             yield Fault(node, description, fix, _cause(scene, node), box=node.box)
 
 
-def _gaps(parent: Node) -> Iterator[tuple[Node | None, Node, Box]]:
+def _gaps(parent: Node, but: Collection[Node] = ()) -> Iterator[tuple[Node | None, Node, Box]]:
     """The vertical spaces between what an element's children visibly hold. For <body>, the space at its top too."""
-    held = sorted(
-        ((child.extent, child) for child in parent.children if child.extent and child.layer == parent.layer),
-        key=lambda pair: pair[0].y,
-    )
+    children = (child for child in parent.children if child.layer == parent.layer and child not in but)
+    held = sorted(((child.extent, child) for child in children if child.extent), key=lambda pair: pair[0].y)
     words = [word.box for word in parent.seen_words]
     above, bottom = None, 0.0 if parent.tag == "body" else None
     for extent, child in held:
@@ -78,10 +76,15 @@ def _former_gap(scene: Scene, parent: Node, above: Node | None, below: Node) -> 
     """The largest space that either neighbour had next to it, since they may have been moved or be new."""
     twins = [twin for node in (above, below) if node and (twin := scene.twin(node))]
     parents = {twin.parent for twin in twins if twin.parent}
-    return max(
-        (gap.height for old in parents for first, second, gap in _gaps(old) if first in twins or second in twins),
-        default=0,
-    )
+    # A sidebar did not fill the space in their column.
+    aside = {one for old in parents for one in old.children if all(_is_aside(one, twin) for twin in twins)}
+    gaps = (gap for old in parents for first, second, gap in _gaps(old, aside) if first in twins or second in twins)
+    return max((gap.height for gap in gaps), default=0)
+
+
+def _is_aside(node: Node, other: Node) -> bool:
+    one, two = node.extent or node.box, other.extent or other.box
+    return one.right <= two.x or one.x >= two.right
 
 
 def _staged_height(node: Node, gap: Box) -> float:

@@ -4,11 +4,13 @@ import re
 
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.findings import DefectType
-from visionqa.engine.measure.artifacts import ControlView, Lost, Run
+from visionqa.engine.measure.artifacts import ControlView, Lost, Rule, Run
 from visionqa.engine.measure.changes import list_changes
+from visionqa.engine.measure.differences import family
 from visionqa.engine.measure.scene import Cause, Scene
 from visionqa.engine.measure.selectors import name
 from visionqa.engine.measure.snapshot import pixels, shorten
+from visionqa.engine.measure.things import SIDES
 
 MOST_QUOTED = 3
 BOX_MODEL = re.compile(r"margin|padding|(min-|max-)?(width|height)")
@@ -31,7 +33,7 @@ def find(scene: Scene) -> Findings:
             f"The rule `{rule.selector}` loses on specificity to {rule.winner or 'a rule of the page'} on "
             f"{name(node)}: {stays}."
         )
-        if all(map(_is_slight, rule.lost)) and scene.remember(list_changes):
+        if all(_is_slight(one) or _is_filler(rule, one) for one in rule.lost) and scene.remember(list_changes):
             yield Remark("outranked", node, description, everywhere=True)
             continue
         fix = (
@@ -46,6 +48,13 @@ def find(scene: Scene) -> Findings:
             everywhere=all(BOX_MODEL.match(one.property) for one in rule.lost),
             breaks=not scene.remember(list_changes),
         )
+
+
+def _is_filler(rule: Rule, lost: Lost) -> bool:
+    """The zero in `margin: 16px 24px 0` is there because the shorthand needs one."""
+    won = set(rule.properties) - {one.property for one in rule.lost}
+    sides = {f"{family(lost.property)}-{side}" for side in SIDES}
+    return lost.wanted == "0px" and sides <= set(rule.properties) and len(sides & won) > 2
 
 
 def _is_slight(lost: Lost) -> bool:

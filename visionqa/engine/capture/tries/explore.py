@@ -101,7 +101,15 @@ class Exploration:
         by_need = sorted(tries, key=lambda one: (one.is_hunch, one.attempt.verb in ("hover", "focus")))
         past_limit = by_need[max(MOST_TRIES - len(self.taken), 0) :]
         self._leave_out(past_limit, f"one view has at most {MOST_TRIES} tries")
-        tries = [one for one in tries if one not in past_limit]
+        done = await self._play([one for one in tries if one not in past_limit])
+        # Only the variation showed that these are worth a look, so the control's state has yet to be captured.
+        await self._play([one for one in done if one.lacks_control])
+        for one in done:
+            one.stop.scene[Tried].attempts.append(one.attempt)
+        self.taken += done
+        return done
+
+    async def _play(self, tries: list[Try]) -> list[Try]:
         twinned = [one for one in tries if one.gestures[-1].control and not self._recall(one)]
         if twinned:
             asked_at = time.monotonic()
@@ -114,9 +122,6 @@ class Exploration:
         ready = [one for one in tries if one not in twinned]
         done = await self.variation.play(ready, self._after_variation, self._deadline)
         self._leave_out([one for one in tries if one not in done], f"one view has at most {MOST_SECONDS} s")
-        for one in done:
-            one.stop.scene[Tried].attempts.append(one.attempt)
-        self.taken += done
         return done
 
     def _came_to_nothing(self, one: Try) -> bool:
@@ -152,7 +157,7 @@ class Exploration:
         has_new_parts = not changed <= {part.key for part in one.stop.scene.page.nodes}
         at_rest = one.stop.first.touched
         may_matter = at_rest.awaits or (at_rest.rises and bool(conduct.shown)) or bool(changed & touched.keys)
-        return one.always_looks or (bool(changed) and (is_reached or has_new_parts or may_matter))
+        return one.always_looks or one.lacks_control or (bool(changed) and (is_reached or has_new_parts or may_matter))
 
     async def _after_control(self, hand: Hand, one: Try, conduct: Conduct) -> None:
         one.attempt.control, one.control_capture = conduct, None
@@ -167,9 +172,10 @@ class Exploration:
         uncovers = bool(dialogs) and closes(attempt, dialogs)
         if uncovers and stop.way_out and stop.way_out.reached:
             return
-        # If the control's state was not worth capturing, there is nothing to compare this one with.
-        is_comparable = one.control_capture or not (attempt.control and attempt.control.changed)
-        if hand.is_lost or not (uncovers or (is_comparable and self._is_worth_a_look(one, conduct))):
+        if hand.is_lost or not (uncovers or self._is_worth_a_look(one, conduct)):
+            return
+        if not (uncovers or one.control_capture) and attempt.control and attempt.control.changed:
+            one.lacks_control = bool({part.key for part in conduct.shown} & stop.touched.keys)
             return
         if attempt.verb in ("scroll", "view") and not one.control_capture:
             return

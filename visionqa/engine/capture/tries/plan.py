@@ -47,6 +47,7 @@ class Try:
     attempt: Attempt
     is_hunch: bool = False  # nothing says that the change reaches it, so leaving it out bars no pass
     always_looks: bool = False  # its state is checked whatever the gesture seemed to change
+    lacks_control: bool = False  # it brought out some of the change, and the control's state had not been captured
     dark: bool = False
     load_width: int = 0
     control_capture: Capture | None = field(default=None, repr=False)

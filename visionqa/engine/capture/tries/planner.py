@@ -62,8 +62,10 @@ class Planner:
         """Whether filling in and sending its form is all the use that it needs."""
         form = node.form
         is_choice = node in self.touched.around_rebuilt and node.input_type in (*TOGGLES, "select")
-        is_choice |= node.input_type in TOGGLES and bool(self.scene.rules(node))
-        is_part = (node.input_type and not is_choice) or (form and node is self.pairing.trigger(form))
+        # How a box is ticked, or what a widget shows while one types in it, is not seen in the filled form.
+        has_states = bool(self.scene.rules(node)) if node.input_type in TOGGLES else node.handler or node.role
+        is_by_itself = is_choice or (has_states and node in self.touched.styled)
+        is_part = not is_by_itself if node.input_type else form and node is self.pairing.trigger(form)
         return bool(form and is_part and self.touched.reaches(form))
 
     def _look(self, node: Node) -> Hashable:

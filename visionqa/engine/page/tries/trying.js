@@ -10,7 +10,7 @@ import { keepQuiet } from "../experiment/afterlife.js";
 import { mutationCount } from "../experiment/authorship.js";
 import { scrollTo } from "../experiment/reveal.js";
 import { advance, runFrames } from "../experiment/winding.js";
-import { keyedElements, keyOf } from "../measure/identity.js";
+import { keyedElements, keyOf, tagged } from "../measure/identity.js";
 import { finishAnimations, mainScroller } from "../measure/steady.js";
 import { differences, look } from "./look.js";
 
@@ -125,11 +125,19 @@ export async function settle() {
   return clock.ms;
 }
 
+/** @param {Element} element */
+const isThePages = (element) => tagged.has(element) && element.matches(CONTROLS);
+
 /** Where the gesture led without a request: a route, a place on the page, or a program that opens `mailto:`. */
 function destinations() {
   const followed = heard.clicks
     .filter((event) => !event.defaultPrevented)
     .map((event) => /** @type {Element} */ (event.target));
+  // A new button may hand its click to one of the page's, which may do nothing in the control either.
+  const isHandedOn = heard.clicks.some(
+    ({ isTrusted, target }) => !isTrusted && isThePages(/** @type {Element} */ (target)),
+  );
+  if (isHandedOn) heard.calls.add("presses one of the page's own controls");
   if (followed.some((target) => target.matches("input[type=file]"))) heard.calls.add("opens a picker");
   const links = followed.flatMap((target) => /** @type {HTMLAnchorElement} */ (target.closest("a[href]")) ?? []);
   // Such a link leads to the top, whether or not the page happens to be there already.
