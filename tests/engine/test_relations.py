@@ -5,6 +5,8 @@ import json
 import pytest
 
 from tests.engine.lab import add, checks, page, said
+from visionqa.engine.measure.picture import Picture
+from visionqa.engine.measure.things import edge_strength, solid
 
 PLAN = '<div class="plan {0}"><h2>{0}</h2><p>For teams of any size</p><a class=buy href="#{0}">Buy {0}</a></div>'
 PRICING = page(
@@ -125,3 +127,11 @@ def test_stacked_tiles_may_be_set_two_by_two(lab):
         pair * 2, ".row{display:flex;flex-wrap:wrap}.cell{width:100%}.tile{margin:8px;height:120px;background:#ddd}"
     )
     assert said(lab.run(".cell{width:50%}", html=html)) == []
+
+
+@pytest.mark.parametrize(("ground", "shows"), [("#123", False), ("#fde", True)])
+def test_a_box_out_of_the_picture_shows_only_if_its_colour_is_not_its_grounds(lab, ground, shows):
+    _, control = lab.control(page(f"<nav style=background:{ground}><p style=background:#123>Teas</p></nav>"))
+    taken = control.baselines[0].checkpoints[0].capture
+    elsewhere = Picture(taken.shot.png, taken.shot.region.shifted(0, 5000))
+    assert bool(edge_strength(elsewhere, solid(taken.page.nodes[-1]))) == shows
