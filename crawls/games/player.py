@@ -181,8 +181,9 @@ class Player:
         held = [press(key, LONG_HOLD_MS) for key in ("Space", "Enter")]  # last, as a game may ignore them for a while
         if moment.ended and reading.is_over(scene):
             return [([*ways_on, *can.searches(0.5), *held], 80, "The game is over")]
-        # What starts a game is often its one control, unless it is a button.
-        again = [move for move in self._starters[-1:] if move.key != "Enter" and moment.begins and not self._keys]
+        # What starts a game is often its one control, unless it is a button, Enter, or a letter such as N for "new".
+        again = [move for move in self._starters[-1:] if moment.begins and not self._keys]
+        again = [move for move in again if move.key in ("", "Space") or move.steers]
         again = [move for move in again if scene.surface == "canvas" or not move.label]
         common = [
             *(can.clicks[:2] if scene.cells and not self._keys else []),

@@ -188,6 +188,13 @@ def test_looking_for_missing_icons_fetches_no_font_that_the_page_keeps_in_reserv
     assert [request for request in lab.server.requests if "reserve" in request.path] == []
 
 
+def test_an_animation_that_begins_when_another_ends_is_over_too_before_the_page_is_measured(lab):
+    css = "@keyframes fade{to{opacity:0}}@keyframes wait{to{color:#001}}p{animation:wait 99s}.out{animation:fade 99s}"
+    script = "note.onanimationend = () => note.className ? note.remove() : note.className = 'out'"
+    _, control = lab.control(page(f"<h1>Tea</h1><p id=note>Saved</p><script>{script}</script>", css))
+    assert [node.text for node in control.baselines[0].checkpoints[0].capture.page.nodes if node.text] == ["Tea"]
+
+
 def test_a_picture_that_the_control_went_without_is_kept_from_the_variation_too(site):
     site.add("/slow.png", lambda request: site.never_answer(request) if len(site.requests) <= 2 else png("#000"))
     target = Site(

@@ -1,11 +1,18 @@
 """Small games in a real browser, whole and broken."""
 
 import html
+import io
+import time
+import wave
 
 import pytest
 
+from crawls.games.moves import wait
+from crawls.games.take import Take
+from crawls.spec import CrawlSpec
 from tests.games.support import game, play
 from tests.support.site import Reply
+from visionqa.engine.browser import engines
 
 
 def test_a_game_is_started_as_its_canvas_says_and_its_controls_are_found(site):
@@ -116,3 +123,24 @@ def test_the_model_finds_a_start_button_that_the_rules_cannot(site, provider):
     assert all(
         part in provider.chats[1].text for part in ("Attempt: 2", "Previous action: ", "Game state: not started")
     )
+
+
+def test_the_clock_stands_still_while_a_sound_that_the_game_waits_for_is_loading(site):
+    sound = io.BytesIO()
+    with wave.open(sound, "wb") as file:
+        file.setparams((1, 1, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(800))
+    site.add("/beep.wav", lambda _: time.sleep(0.5) or sound.getvalue())
+    script = """setTimeout(() => { const beep = document.createElement('audio');
+    beep.addEventListener('canplaythrough', () => document.title = 'Ready'); beep.setAttribute('src', '/beep.wav') })"""
+    spec = CrawlSpec(target=site.add("/", f"<script>{script}</script>"), kind="game")
+
+    async def title_after_a_moment():
+        take = await Take.create(spec, set())
+        await take.load(0)
+        await take.replay(wait(200))
+        title = await take.title()
+        await take.close()
+        return title
+
+    assert engines.run(title_after_a_moment()) == "Ready"

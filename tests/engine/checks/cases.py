@@ -232,6 +232,15 @@ CASES = {
                 says="runs into",
                 html=page("<h1>Sign in</h1><p><input type=password style='height:40px;display:block'></p>"),
             ),
+            Case(
+                "a button that slides under a panel",
+                "button{width:540px}",
+                says="overlap by",
+                html=page(
+                    "<p><button>Sign in</button></p><aside></aside>",
+                    "aside{position:absolute;top:0;left:500px;width:300px;height:200px;background:#c06}",
+                ),
+            ),
             Case("heading on a card", ".story h3{position:relative;top:-172px;left:100px}", says="overlap by"),
             Case(
                 "pseudo-element",
@@ -245,6 +254,12 @@ CASES = {
             ),
         ],
         [
+            Case(
+                "a link in a field that makes room for it",
+                "p{position:relative}input{padding-right:60px}a{position:absolute;left:170px;top:10px}",
+                add("<a href=/help>Help</a>", "p"),
+                html=page("<h1>Sign in</h1><p><input placeholder=Email style='height:40px;width:160px'></p>"),
+            ),
             Case("tight but apart", ".story h3,.tale{margin:0}"),
             Case(
                 "pseudo-element with room",
@@ -651,6 +666,13 @@ CASES = {
     ),
     "alignment": (
         [
+            Case(
+                "a new form of its own width in a centred hero",
+                "form{display:flex;width:400px}input{flex:1}",
+                add("<form><input><button>Join</button></form>", "header"),
+                says="left of the middle",
+                html=page("<header style=text-align:center><h1>Tea</h1><p>By post</p></header>"),
+            ),
             Case("link", "nav a:last-child{margin-top:14px}", says="14 px lower"),
             Case("card", ".black{position:relative;top:20px}"),
             Case("part of a card", ".black .price{position:relative;top:14px}", says="14 px lower"),

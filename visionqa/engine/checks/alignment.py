@@ -159,7 +159,7 @@ def _off_centre(scene: Scene, parent: Node, lines: list[list[Node]]) -> Findings
             was_centred = twin.parent is old_parent and _is_centred(twin, old_parent)
         else:
             others = [face(line[0]) for line in lines if line[0] is not item]
-            is_short = solid(shown) or seen_box(shown).width < shown.box.width / 2
+            is_short = solid(shown) or _has_room(shown, parent) or seen_box(shown).width < shown.box.width / 2
             was_centred = bool(others and is_short) and all(_is_centred(other, parent) for other in others)
         asked = _takes_a_side(scene, path) or _indents(scene, path) or asks(scene, parent.lineage(), SIDE)
         if was_centred and not asked and not asks(scene, [parent], FLOW):
@@ -176,11 +176,14 @@ def _middle(node: Node) -> float:
     return node.box.centre[0] + (left - right) / 2
 
 
+def _has_room(node: Node, parent: Node) -> bool:
+    return node.box.width < parent.box.width - sum(sides(parent.style["padding"])[1::2]) - 4 * NOTICEABLE_PX
+
+
 def _is_centred(item: Node, parent: Node) -> bool:
     """And not merely as wide as its parent."""
     shown = face(item)
-    has_room = shown.box.width < parent.box.width - sum(sides(parent.style["padding"])[1::2]) - 4 * NOTICEABLE_PX
-    if has_room and abs(shown.box.centre[0] - _middle(parent)) <= EXACT_PX:
+    if _has_room(shown, parent) and abs(shown.box.centre[0] - _middle(parent)) <= NOTICEABLE_PX:
         return True
     is_set_centred = not solid(shown) and "center" in shown.style["text-align"]
     return is_set_centred and abs(seen_box(shown).centre[0] - _middle(parent)) <= NOTICEABLE_PX

@@ -8,6 +8,7 @@ from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box, BoxIndex
 from visionqa.engine.measure import colour
 from visionqa.engine.measure.legibility import is_exempt
+from visionqa.engine.measure.reach import OFFSET, asks
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
 from visionqa.engine.measure.snapshot import Node, pixels
@@ -106,7 +107,9 @@ def _is_struck(scene: Scene, box: Thing, other: Thing) -> bool:
     if other.is_solid:
         are_cards = is_card(one) and one.classes[:1] == (two.classes[:1] or None) and one.scale == two.scale
         are_peers = are_cards or (box.is_control and other.is_control)
-        return are_peers and not is_inside and bool(one.wording() and two.wording())
+        has_slid = all(map(scene.former, (box, other))) and not asks(scene, path, OFFSET)
+        is_in_the_way = has_slid and (box.is_control or other.is_control)
+        return not is_inside and (is_in_the_way or (are_peers and bool(one.wording() and two.wording())))
     if other.kind == "icon":
         old = scene.former(other)
         is_over = box.anchor and not is_card(one) and other.box.share_inside(box.box) > 0.5
@@ -115,9 +118,9 @@ def _is_struck(scene: Scene, box: Thing, other: Thing) -> bool:
         return False  # the text is on a ground of its own
     if box.kind == "picture":
         return not (is_inside or one.positioned)  # a caption lies wholly on its picture
-    is_across_its_edge = box.is_control and one.framed and not is_inside
-    is_in_use = box.is_ornament or one.wording() or is_across_its_edge
-    return bool(is_in_use) and not (is_inside and is_card(one) and not scene.former(other))
+    if one.is_field and not box.anchor:
+        return one.framed and not is_inside  # a unit or a button may lie in it, but not across its edge
+    return bool(box.is_ornament or one.wording()) and not (is_inside and is_card(one) and not scene.former(other))
 
 
 def _is_layered(node: Node, is_inside: bool) -> bool:

@@ -4,7 +4,7 @@ import { clock, fire, fireNext, frames, runFrame, takeOverFrames, takeOverTimers
 import { isVisible } from "../core/dom.js";
 import { wrap } from "../core/patch.js";
 import { nextTask, realNow } from "../core/tasks.js";
-import { finishAnimations, unsteady } from "../measure/steady.js";
+import { finishAnimationChains, finishAnimations, unsteady } from "../measure/steady.js";
 import { actingAs, madeRoots, ownDepth } from "./authorship.js";
 
 /** @import { Timer } from "../clock/timers.js" */
@@ -102,7 +102,7 @@ export function thaw() {
 
 export function freeze() {
   clock.frozen = true;
-  finishAnimations();
+  return finishAnimationChains();
 }
 
 export function pause() {

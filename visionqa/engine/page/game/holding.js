@@ -5,6 +5,7 @@ import { realPause } from "../core/tasks.js";
 import { frame } from "./painting.js";
 
 const PATIENCE_MS = 3000; // real time for which a download or a decoding holds the clock
+const MEDIA_READY = /^(canplay|loaded)/;
 
 /** @type {Set<Promise<unknown>>} */
 export const underWay = new Set();
@@ -25,6 +26,12 @@ function holdUntil(target, ...events) {
       for (const name of events) target.addEventListener(name, done, { once: true });
     }),
   );
+}
+
+/** @param {HTMLMediaElement} media */
+function holdForMedia(media) {
+  const isLoading = media.src && media.readyState < media.HAVE_ENOUGH_DATA && !media.error;
+  if (isLoading && media.preload !== "none") holdUntil(media, "canplaythrough", "error", "abort");
 }
 
 export function holdForLoading() {
@@ -52,9 +59,14 @@ export function holdForLoading() {
     holdUntil(request, "loadend");
     run();
   });
+  // A sound begins to load in many ways, and matters only if the game listens for it.
+  wrap(HTMLMediaElement.prototype, "addEventListener", (media, run, [type]) => {
+    run();
+    if (MEDIA_READY.test(type)) queueMicrotask(() => holdForMedia(media));
+  });
   wrap(HTMLMediaElement.prototype, "load", (media, run) => {
     run();
-    if (media.src) holdUntil(media, "canplaythrough", "error", "abort");
+    holdForMedia(media);
   });
   wrapSetter(HTMLImageElement.prototype, "src", (image, run) => {
     run();

@@ -3,6 +3,7 @@ import { childrenOf, descendants, drawnParent, is, openRoots } from "../core/dom
 import { silence } from "../core/listeners.js";
 import { isScrollable, isScrollHeld, jump, pageScroller, viewportOwner } from "../core/scrolling.js";
 import { adoptEverywhere } from "../core/sheets.js";
+import { nextFrame } from "../core/tasks.js";
 import { watched } from "../core/watched.js";
 import { attributeHash } from "./identity.js";
 import { latest } from "./latest.js";
@@ -11,6 +12,8 @@ const STILL =
   "*,*::before,*::after{transition:none!important;caret-color:transparent!important;scroll-snap-type:none!important}";
 const STIRRED =
   "resize scroll scrollend mouseout mouseleave mouseover mouseenter mousemove pointerout pointerleave pointerover";
+
+const MOST_CHAINED = 4;
 
 export let still = false;
 /** @type {HTMLElement | null} */
@@ -25,12 +28,25 @@ let showText = null;
 /** A full-page screenshot fires `resize`, and measuring scrolls. The page must not react to either. */
 export const keepQuietWhileStill = () => silence(STIRRED.split(" "), () => still);
 
+let owesEvents = false;
+
 export function finishAnimations() {
   for (const animation of openRoots().flatMap((root) => root.getAnimations())) {
+    owesEvents ||= animation.playState === "running";
     const ends =
       animation.timeline === document.timeline && Number.isFinite(animation.effect?.getComputedTiming().endTime);
     if (ends && animation.playbackRate) animation.finish();
     else animation.cancel();
+  }
+}
+
+/** The page hears of an animation's end in the next frame, and may then begin another. */
+export async function finishAnimationChains() {
+  finishAnimations();
+  for (let link = 0; owesEvents && link < MOST_CHAINED; link++) {
+    owesEvents = false;
+    await nextFrame();
+    finishAnimations();
   }
 }
 
