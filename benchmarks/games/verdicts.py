@@ -110,7 +110,7 @@ def main() -> None:
             false_passes += game["verdict"] == "playable" and not is_right
             seconds.append(time.monotonic() - started)
             detail = ", ".join(game.get("controls", [])) if is_right else f"WRONG: {game['reason']}"
-            print(f"{name:13}{condition:11}{game['verdict']!s:13}{seconds[-1]:4.0f} s  {detail}", flush=True)
+            print(f"{name:16}{condition:11}{game['verdict']!s:13}{seconds[-1]:4.0f} s  {detail}", flush=True)
     print(
         f"{right} of {len(seconds)} right; {false_passes} broken games called playable; "
         f"median {statistics.median(seconds):.0f} s, slowest {max(seconds):.0f} s"

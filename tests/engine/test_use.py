@@ -233,6 +233,12 @@ def test_a_pop_up_is_checked_though_its_trigger_changes_something_else_in_the_co
     assert checks(use(js=js, html=html)) == ["dialogs", "behaviour"]
 
 
+def test_what_a_link_opens_now_that_it_fills_its_row_is_the_pages_own(use):
+    html = page("""<div role=tab><a href=# onclick="more.hidden = false; return false">More</a></div>
+    <p id=more hidden style=color:#ccc>Loose leaves by post</p>""")
+    assert checks(use("a{display:block}", html=html)) == []
+
+
 def strict_form(rule):
     """Its script wants a number that meets the rule, and says so in an element that it makes."""
     return page(

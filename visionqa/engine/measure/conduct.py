@@ -137,6 +137,11 @@ class Attempt:
     pictures: tuple[bytes, bytes] | None = None  # of the screen in each arm, where a difference was seen again
 
     @property
+    def is_beyond_the_control(self) -> bool:
+        """Only the variation leads anywhere by it, as a new button does, or a link that now fills its row."""
+        return self.control is None or (self.verb == "click" and not self.control.acts)
+
+    @property
     def mark(self) -> GestureMark:
         target = self.twin or self.node
         return GestureMark(self.verb, target.key if target else 0, self.width)

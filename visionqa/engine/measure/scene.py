@@ -131,7 +131,7 @@ class Scene:
     def is_beyond_the_control(self) -> bool:
         """Only the variation leads here, so what the page draws has no twin. A preview's parts cannot be told apart."""
         state = self.get(State)
-        return state is not None and state.attempt.control is None and not self.treatment.is_preview
+        return state is not None and state.attempt.is_beyond_the_control and not self.treatment.is_preview
 
     def has_popped_up(self, node: Node) -> bool:
         """Whether it is in a menu or tooltip that a gesture has brought out, which lies over the page on purpose."""

@@ -43,7 +43,7 @@ async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_wh
         layers = (node for node in taken.page.nodes if node.seen and node.layer == node.index)
         if any(fills_screen(layer) and layer.key not in at_rest for layer in layers):
             focus -= at_rest  # what lies under a dialog is covered on purpose
-        if attempt.control is None:  # what the page's own parts look like in this state, the control did not show
+        if attempt.is_beyond_the_control:  # which so did not show how the page's own parts look in this state
             touched = one.stop.touched
             focus -= {node.key for node in base.page.nodes if node not in touched.within}
             if not base.treatment.is_preview:
