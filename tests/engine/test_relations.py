@@ -135,3 +135,11 @@ def test_a_box_out_of_the_picture_shows_only_if_its_colour_is_not_its_grounds(la
     taken = control.baselines[0].checkpoints[0].capture
     elsewhere = Picture(taken.shot.png, taken.shot.region.shifted(0, 5000))
     assert bool(edge_strength(elsewhere, solid(taken.page.nodes[-1]))) == shows
+
+
+def test_a_button_that_sinks_into_its_card_is_found_though_it_is_scrolled_out_of_the_picture(lab):
+    html = page(
+        "<main><p>Teas <button>Buy</button></p></main>",
+        "main{overflow:auto}p{width:2000px;color:#888}button{margin-left:1500px;border:0;background:#123;color:#fff}",
+    )
+    assert [defect.type for defect in lab.run("p{background:#123}", html=html).defects] == ["color-clash"]

@@ -127,8 +127,8 @@ def test_css_for_what_the_page_builds_on_demand_is_untried_and_a_name_that_no_sc
     html = page(f"<h1>Tea and card</h1>{script}", ".toast{color:#036}.card{color:#036}")
     found = use(".toast{color:#000}", html=html)
     assert (found.defects, [note.kind for note in found.review]) == ([], ["cut"])
-    found = use(".tost{color:#000}.card{color:#000}.banner{color:#000}h1 .big .toast{color:#000}", html=html)
-    assert [defect.selector for defect in found.defects] == [".tost", ".card", ".banner", "h1 .big .toast"]
+    found = use(".tost{color:#000}.card{color:#000}.banner{color:#000}#banner{color:#000}", html=html)
+    assert [defect.selector for defect in found.defects] == [".tost", ".card", ".banner", "#banner"]
 
 
 def test_a_toggle_that_now_only_follows_its_link_is_dead(use):
@@ -203,6 +203,17 @@ def test_a_link_to_the_top_may_be_moved_to_the_top(use):
     assert checks(use(js="document.body.prepend(up)", html=html)) == []
 
 
+def test_a_link_with_no_address_that_has_lost_its_handler_is_dead(use):
+    html = page("<a href=# id=copy>Print</a><div style=height:1200px></div>")
+    html += "<script>copy.onclick = () => !!print()</script>"
+    assert checks(use(js="copy.replaceWith(copy.cloneNode(true))", html=html)) == ["behaviour"]
+
+
+def test_an_option_that_the_variation_has_chosen_is_not_blamed_for_staying_so(use):
+    html = page("<form><input type=radio name=plan checked> Month <input type=radio name=plan id=year> Year</form>")
+    assert checks(use("input{accent-color:#060}", "year.checked = true", html=html)) == []
+
+
 def test_a_script_that_insists_on_a_hidden_field_stops_a_form_though_it_refuses_our_values_too(use):
     html = page("""<form novalidate><p><input id=code></p><p id=row><input id=town></p><button>Go</button></form>
     <script>document.forms[0].onsubmit = () => { code.ariaInvalid = true; town.ariaInvalid = !town.value; return false }
@@ -221,9 +232,10 @@ def test_a_search_field_that_empties_when_it_is_left_is_checked_while_one_types(
     assert found_once(use("p{background:#012}", html=html))[0] == "text-unreadable"
 
 
-def test_a_new_button_that_presses_one_of_the_pages_is_as_good_as_that_one(use):
+def test_a_new_button_that_presses_a_dead_one_of_the_pages_is_in_doubt(use):
     html = page("<h1>Tea</h1><p><button id=own>Buy</button></p>")
-    assert checks(use(js=add("<button onclick=own.click()>Order</button>"), html=html)) == []
+    found = use(js=add("<button onclick=own.click()>Order</button>"), html=html)
+    assert (found.defects, [note.kind for note in found.review]) == ([], ["cut"])
     assert checks(use(js=add("<button onclick=document.body.click()>Order</button>"), html=html)) == ["behaviour"]
 
 

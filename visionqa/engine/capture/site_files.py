@@ -41,14 +41,20 @@ async def open_empty_page(site: Site, course: Course) -> Tab:
     return tab
 
 
+def _is_code(load: Load, url: str) -> bool:
+    """Any other address may be a frame's, or a message to some analytics."""
+    parts = urlsplit(url)
+    is_plain = not parts.query or url.startswith(home_of(load.course))
+    return is_plain and bool(CODE_FILE.search(parts.path)) and url not in load.blocked
+
+
 async def built_on_demand(site: Site, load: Load, at_rest: Snapshot, selectors: Collection[str]) -> set[str]:
     """The selectors of which all that the page lacks at rest is something that its own scripts can make."""
     present = {f".{name}" for node in at_rest.nodes for name in node.classes} | {f"#{one.id}" for one in at_rest.nodes}
     absent = {selector: names for selector in selectors if (names := set(NAME.findall(selector)) - present)}
     made: list[str] = []
     if absent:
-        # Any other address may be a frame's, or a message to some analytics.
-        files = [url for url in load.sources if CODE_FILE.search(urlsplit(url).path) and url not in load.blocked]
+        files = [url for url in load.sources if _is_code(load, url)]
         question = {"urls": [load.course.url, *files[:MOST_FILES]], "names": sorted(set.union(*absent.values()))}
         with suppress(BrowserError, TimeoutError):
             tab = await open_empty_page(site, load.course)

@@ -2,6 +2,7 @@
 
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.checks.shared.blocked import blocked_source
+from visionqa.engine.checks.shared.unbuilt import unbuilt
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.artifacts import ControlView, Run, Tried
 from visionqa.engine.measure.changes import list_changes
@@ -28,11 +29,13 @@ def find(scene: Scene) -> Findings:
     if (
         scene.remember(list_changes)
         or tried.has_effect
-        or tried.unbuilt
         or any(is_entered(scene, node) for node in frames_of(scene.page))
         or run.touches_consent
         or any(blocked_source(scene, error.message) for error in run.errors)
     ):
+        return
+    if tried.unbuilt:
+        yield unbuilt(min(tried.unbuilt))
         return
     on_demand = [
         rule.selector for rule in scene.applied.rules if any(scene.page.nodes[index].seen for index in rule.in_a_state)

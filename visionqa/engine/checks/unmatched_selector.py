@@ -5,6 +5,7 @@ import re
 
 from visionqa.engine.checks.base import Fault, Findings, Remark, check
 from visionqa.engine.checks.shared.advice import WAITING
+from visionqa.engine.checks.shared.unbuilt import unbuilt
 from visionqa.engine.findings import DefectType
 from visionqa.engine.measure.artifacts import Run, Tried
 from visionqa.engine.measure.scene import Scene
@@ -24,7 +25,7 @@ def find(scene: Scene) -> Findings:
                 word in js for word in re.findall(r"[.#]([\w-]+)", rule.selector)[:1] or ["\0"]
             ):
                 continue
-            yield _unbuilt(rule.selector) if rule.selector in tried.unbuilt else _fault(scene, rule.selector, "CSS")
+            yield unbuilt(rule.selector) if rule.selector in tried.unbuilt else _fault(scene, rule.selector, "CSS")
     for query in applied.queries:
         use = _use(js, query.selector)
         too_soon = not query.found and any(not scene.page.nodes[index].made for index in query.late)
@@ -43,11 +44,6 @@ def find(scene: Scene) -> Findings:
                 selector=query.selector,
                 everywhere=True,
             )
-
-
-def _unbuilt(selector: str) -> Remark:
-    description = f"{selector} is for something that the page builds on demand, and no try brought it up. Add a step."
-    return Remark("cut", None, description, selector=selector, everywhere=True)
 
 
 def _has_acted(scene: Scene) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from visionqa.engine.measure.artifacts import Tried
-from visionqa.engine.measure.conduct import Attempt, Conduct
+from visionqa.engine.measure.conduct import HANDS_ON, Attempt, Conduct
 from visionqa.engine.measure.dialogs import says_close
 from visionqa.engine.measure.lapses import Lapse, Pair, deeds, named, quoted
 from visionqa.engine.measure.scene import Scene
@@ -100,6 +100,8 @@ def _of_new_control(scene: Scene, attempt: Attempt, node: Node) -> Lapse | None:
         return refusal if refusal.is_fault else None
     if not new.acts:
         return Lapse("dead", "is new, and does nothing when it is clicked")
+    if new.calls == [HANDS_ON] and not new.model_copy(update={"calls": []}).acts:
+        return Lapse("unsure", f"is new, and only {HANDS_ON}, which was not seen to do anything")
     if doubled := next((sent for sent in new.sent if sent.held and new.sent.count(sent) > 1), None):
         return Lapse("twice", f"is new, and {named(doubled)} twice")
     known = {one.key for one in scene.page.nodes}

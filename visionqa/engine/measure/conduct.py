@@ -27,6 +27,10 @@ Verb = Literal[
     "view",
 ]
 
+# Among a conduct's `calls`.
+TO_THE_TOP = "jumps to the top"
+HANDS_ON = "presses one of the page's own controls"
+
 
 class Part(BaseModel):
     key: int

@@ -57,6 +57,7 @@ class Pair:
 
     def __init__(self, scene: Scene, attempt: Attempt, node: Node, twin: Node, old: Conduct) -> None:
         self.scene, self.verb, self.old, self.code = scene, attempt.verb, old, scene.applied.code.js
+        self.href = node.href
         keys = {new.key: one.key for new, one in scene.twins.items()}
         lists = {
             name: [

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from visionqa.engine.measure.conduct import Conduct, Part
+from visionqa.engine.measure.conduct import TO_THE_TOP, Conduct, Part
 from visionqa.engine.measure.lapses import Lapse, Pair, deeds, quoted
 from visionqa.engine.measure.selectors import called
 from visionqa.engine.measure.snapshot import Node, shorten
@@ -19,7 +19,8 @@ def lapse_on_the_page(pair: Pair) -> Lapse | None:
         return None  # as with a tab that the variation opens from the start
     matters = _affected(old) - pair.gone
     if not new.acts:
-        return pair.instead("dead") if matters or old.calls or old.invalid else None
+        calls = set(old.calls) - ({TO_THE_TOP} if pair.href == "#" else set())  # where it may now be already
+        return pair.instead("dead") if matters or calls or old.invalid else None
     if found := lapse_in_showing(pair) or _of_rewording(pair) or _of_hiding(pair):
         return found
     is_idle = (matters - pair.own and not _affected(new) - pair.own) or (matters and not _affected(new))

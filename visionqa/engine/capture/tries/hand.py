@@ -1,6 +1,7 @@
 """Makes one gesture with real input, and watches what it does."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,7 @@ class Hand:
         for refusals in range(1, MOST_CORRECTIONS + 2):
             faulted, hidden = (set(), []) if latest.sent else await self.pen.faulted()
             if hidden or not faulted:
-                latest.invalid += hidden
+                latest.invalid, latest.faulted = [*latest.invalid, *hidden], faulted
                 return latest
             if not await self.pen.correct(faulted, refusals):
                 break
@@ -119,6 +120,8 @@ class Hand:
         await self.probe.start_watching(first=True)
         if move.verb not in AIMED:
             return 0, 0
+        if move.ticks and (await self.probe.approach(move.key) or {}).get("isChosen"):
+            raise Declined("it is chosen already")
         x, y = await self._aim(move.key)
         if move.verb != "hover" and not move.enter:  # what the pointer alone brings out is not the click's doing
             await self.page.hands.move(x, y)
@@ -189,8 +192,10 @@ class Hand:
         await self.page.hands.press("Tab")
 
     async def _around(self, key: int) -> Pixels:
-        place = await self.probe.approach(key)
-        return await self._pixels(place) if place else np.empty(0, np.uint8)
+        with suppress(Declined):  # choosing it may have closed the drawer that it is in
+            if place := await self.probe.approach(key):
+                return await self._pixels(place)
+        return np.empty(0, np.uint8)
 
     async def _pixels(self, place: Json) -> Pixels:
         self._box, size = Box(*place["box"]), self.visit.course.viewport

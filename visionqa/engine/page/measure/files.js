@@ -1,6 +1,8 @@
 // Reads the site's documents, styles and scripts. Runs in an empty page at its address.
 import { hash } from "../core/text.js";
 
+const MOST_MS = 5000; // for one file, so that it does not cost the others their answer
+
 /** Hashes of what the site serves now at each address. 0 for one that it does not. @param {string[]} urls */
 export const fileDigests = (urls) =>
   Promise.all(
@@ -14,7 +16,7 @@ export const fileDigests = (urls) =>
 /** @param {string} url */
 async function sourceAt(url) {
   try {
-    const answer = await fetch(url);
+    const answer = await fetch(url, { signal: AbortSignal.timeout(MOST_MS) });
     const [text, kind] = [await answer.text(), answer.headers.get("content-type") ?? ""];
     if (!kind.includes("html")) return { text, script: kind.includes("css") ? "" : text };
     const parts = new DOMParser().parseFromString(text, "text/html").querySelectorAll("script,template");
@@ -31,9 +33,12 @@ async function sourceAt(url) {
 export async function namesInScripts({ urls, names }) {
   const sources = await Promise.all(urls.map(sourceAt));
   return names.filter((name) => {
+    if (name.startsWith("#")) {
+      const given = new RegExp(`\\bid[\\s=:,\\\\"'\`]{1,8}${name.slice(1)}(?![\\w-])`);
+      return sources.some(({ script }) => given.test(script));
+    }
     const written = new RegExp(`["'\`][\\w -]{0,200}?(?<![\\w-])${name.slice(1)}[ \\\\"'\`]`);
     const styled = new RegExp(`\\${name}(?![\\w-])[^;(){}=]{0,200}\\{`);
-    const isStyled = name.startsWith("#") || sources.some(({ text }) => styled.test(text));
-    return isStyled && sources.some(({ script }) => written.test(script));
+    return sources.some(({ text }) => styled.test(text)) && sources.some(({ script }) => written.test(script));
   });
 }

@@ -22,7 +22,7 @@ export function forgetGlyphs() {
   const cut = (face) => `${face.family} ${face.weight} ${face.style}`;
   const used = new Set(faces.filter((face) => face.status === "loaded").map(cut));
   inReserve = faces
-    .filter((face) => face.status === "unloaded" && used.has(cut(face)))
+    .filter((face) => face.status === "unloaded" && used.has(cut(face)) && /10FFFF/i.test(face.unicodeRange))
     .map((face) => face.family.replaceAll('"', ""));
   const fonts = faces.map((face) => face.family + face.status).join();
   if (fonts !== knownFonts) drawings.clear();

@@ -140,9 +140,8 @@ function destinations() {
   if (isHandedOn) heard.calls.add("presses one of the page's own controls");
   if (followed.some((target) => target.matches("input[type=file]"))) heard.calls.add("opens a picker");
   const links = followed.flatMap((target) => /** @type {HTMLAnchorElement} */ (target.closest("a[href]")) ?? []);
-  // Such a link leads to the top, whether or not the page happens to be there already.
-  if (links.some((link) => link.href.endsWith("#")) && pageScroller().scrollHeight > innerHeight)
-    heard.calls.add("scrolls");
+  if (links.some((link) => link.href.endsWith("#")) && heard.calls.delete("scrolls"))
+    heard.calls.add("jumps to the top");
   const outside = links.filter((link) => link.download || !/^(https?|javascript):/.test(link.protocol));
   const [was, now] = [new URL(heard.address), new URL(location.href)];
   const anchored = links.some((link) => link.href === now.href) || was.hash !== now.hash;
@@ -193,7 +192,8 @@ function placeOf(element) {
 /** Scrolls to it. Null if it is not there, and no point if it is covered. @param {number} key */
 export function approach(key) {
   const element = keyed(key);
-  return element ? { point: aimAt(element), ...placeOf(element) } : null;
+  const isChosen = element?.type === "radio" && element.checked;
+  return element ? { point: aimAt(element), isChosen, ...placeOf(element) } : null;
 }
 
 /** @param {number} key */
