@@ -232,15 +232,6 @@ CASES = {
                 says="runs into",
                 html=page("<h1>Sign in</h1><p><input type=password style='height:40px;display:block'></p>"),
             ),
-            Case(
-                "a button that slides under a panel",
-                "button{width:540px}",
-                says="overlap by",
-                html=page(
-                    "<p><button>Sign in</button></p><aside></aside>",
-                    "aside{position:absolute;top:0;left:500px;width:300px;height:200px;background:#c06}",
-                ),
-            ),
             Case("heading on a card", ".story h3{position:relative;top:-172px;left:100px}", says="overlap by"),
             Case(
                 "pseudo-element",

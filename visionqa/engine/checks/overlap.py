@@ -8,7 +8,6 @@ from visionqa.engine.findings import DefectType
 from visionqa.engine.geometry import Box, BoxIndex
 from visionqa.engine.measure import colour
 from visionqa.engine.measure.legibility import is_exempt
-from visionqa.engine.measure.reach import OFFSET, asks
 from visionqa.engine.measure.scene import Scene
 from visionqa.engine.measure.selectors import selector
 from visionqa.engine.measure.snapshot import Node, pixels
@@ -107,9 +106,7 @@ def _is_struck(scene: Scene, box: Thing, other: Thing) -> bool:
     if other.is_solid:
         are_cards = is_card(one) and one.classes[:1] == (two.classes[:1] or None) and one.scale == two.scale
         are_peers = are_cards or (box.is_control and other.is_control)
-        has_slid = all(map(scene.former, (box, other))) and not asks(scene, path, OFFSET)
-        is_in_the_way = has_slid and (box.is_control or other.is_control)
-        return not is_inside and (is_in_the_way or (are_peers and bool(one.wording() and two.wording())))
+        return are_peers and not is_inside and bool(one.wording() and two.wording())
     if other.kind == "icon":
         old = scene.former(other)
         is_over = box.anchor and not is_card(one) and other.box.share_inside(box.box) > 0.5
