@@ -6,14 +6,15 @@ from dataclasses import replace
 from visionqa.engine.capture.frames import add_frames
 from visionqa.engine.capture.taking import add_backdrop, add_clicks, add_covers, capture
 from visionqa.engine.capture.tries.hand import Hand
-from visionqa.engine.capture.tries.plan import Try
+from visionqa.engine.capture.tries.plan import Stop, Try
 from visionqa.engine.capture.variation_arm import claims_to_measure
 from visionqa.engine.measure.artifacts import Applied, Claims, ControlView, Network, State, Survey
 from visionqa.engine.measure.capture import Capture
-from visionqa.engine.measure.conduct import Conduct
+from visionqa.engine.measure.conduct import TO_THE_TOP, Conduct
 from visionqa.engine.measure.dialogs import fills_screen
 from visionqa.engine.measure.legibility import words_to_test
 from visionqa.engine.measure.scene import Scene
+from visionqa.engine.measure.snapshot import Node
 
 
 async def control_state(hand: Hand, one: Try, conduct: Conduct) -> Capture:
@@ -37,9 +38,8 @@ async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_wh
             nodes = (*taken.page.nodes, *control.capture.page.nodes)
             focus = {node.key for node in nodes if node.style.get("position") in ("fixed", "sticky")}
         at_rest = {node.key for node in one.stop.first.scene.page.nodes if node.seen}
-        if attempt.verb == "focus" and attempt.node:  # far from it, only our scrolling has changed anything
-            near = list(attempt.node.lineage())[:3][-1]
-            focus -= {node.key for node in base.nodes if not near.contains(node) and node.layer < 0}
+        if attempt.node and (attempt.verb == "focus" or TO_THE_TOP in attempt.variation.calls):
+            focus -= _only_scrolled(one.stop, attempt.node)
         layers = (node for node in taken.page.nodes if node.seen and node.layer == node.index)
         if any(fills_screen(layer) and layer.key not in at_rest for layer in layers):
             focus -= at_rest  # what lies under a dialog is covered on purpose
@@ -65,6 +65,12 @@ async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_wh
         await add_frames(probe, taken)
         await add_covers(probe, taken, await asyncio.to_thread(words_to_test, scene))
     return scene
+
+
+def _only_scrolled(stop: Stop, used: Node) -> set[int]:
+    """The keys of what lies far from it, where only the scrolling has changed anything. A restyled bar still counts."""
+    near, touched = list(used.lineage())[:3][-1], stop.touched.within
+    return {node.key for node in stop.scene.nodes if not (near.contains(node) or (node.layer >= 0 and node in touched))}
 
 
 def _drawn_by_the_page(taken: Capture, applied: Applied) -> set[int]:
