@@ -143,3 +143,9 @@ def test_a_button_that_sinks_into_its_card_is_found_though_it_is_scrolled_out_of
         "main{overflow:auto}p{width:2000px;color:#888}button{margin-left:1500px;border:0;background:#123;color:#fff}",
     )
     assert [defect.type for defect in lab.run("p{background:#123}", html=html).defects] == ["color-clash"]
+
+
+def test_a_part_that_differs_in_each_load_keeps_its_relations_where_the_variation_styles_it(lab):
+    script = "<script>teas.className = 'k' + crypto.randomUUID()</script>"
+    html = page(f"<table id=teas><tr><td>Green</td><td>Black</td></table>{script}", "table{margin:20px}td{padding:8px}")
+    assert checks(lab.run("td{padding:0}table{border-spacing:0}", html=html)) == ["clearance"]

@@ -100,16 +100,14 @@ class Scene:
     @cached_property
     def things(self) -> list[Thing]:
         """What is painted where a user can see it, less the noise."""
-        return [thing for node in self.page.nodes for thing in things(node).values() if self._counts(thing)]
-
-    def _counts(self, thing: Thing) -> bool:
-        return thing.box.intersection(thing.clipped_as.reach).area > 4 and not self.is_noise(thing.node)
+        found = (thing for node in self.page.nodes for thing in things(node).values())
+        return [thing for thing in found if _is_in_reach(thing) and not self.is_noise(thing.node)]
 
     def former(self, thing: Thing) -> Thing | None:
         """The same thing in the control, if it could be seen there."""
         twin = self.twins.get(thing.node)
         old = things(twin).get(thing.part) if twin else None
-        return old if old and self._counts(old) else None
+        return old if old and _is_in_reach(old) else None
 
     def shows(self, thing: Thing) -> bool:
         """Whether the pixels of its arm bear out that it can be told from what is around it."""
@@ -262,6 +260,10 @@ class Scene:
             for match in matches:
                 claimed[self.page.nodes[match.node]] |= {family(name.lower()) for name in claim.style}
         return claimed
+
+
+def _is_in_reach(thing: Thing) -> bool:
+    return thing.box.intersection(thing.clipped_as.reach).area > 4
 
 
 def _seen_keys(scene: Scene) -> set[int]:
