@@ -153,7 +153,7 @@ def main() -> None:
         )
         if options.verbose or outcome.verdict.isupper():
             for defect in outcome.first.defects:
-                print(f"    {defect.type}: {defect.description} {defect.state}\n        {defect.suggested_fix}")
+                print(f"    {defect.type}: {defect.description} {defect.state or ''}\n        {defect.suggested_fix}")
             for other in (*outcome.first.review, *outcome.first.changes[:6]):
                 print(f"    ({other.kind}) {other.description}")
         if outcome.diagnosis:

@@ -200,6 +200,7 @@ def test_a_drawer_may_cover_what_it_covered_in_the_control(use):
 
 def test_a_link_to_the_top_may_be_moved_to_the_top(use):
     html = page("<h1>Tea</h1><div style=height:1200px></div><a href=# id=up>Top</a>")
+    html += "<script>onscroll = () => document.querySelector('h1').style.color = scrollY ? '#036' : ''</script>"
     assert checks(use(js="document.body.prepend(up)", html=html)) == []
 
 

@@ -43,8 +43,8 @@ def is_moving(nodes: Iterable[Node]) -> bool:
 def uncovered_readings(scene: Scene, node: Node) -> list[Reading]:
     """Under a cover the pixels are the cover's, so they say nothing about the text's own background."""
     covers = [cover for word in node.seen_words if (cover := scene.after.covers.get((node.index, word))) and cover.now]
-    if not covers:
-        return scene.readings(node)
+    if not covers:  # a word whose ink is missing is under something, though no hit test has said what
+        return [reading for reading in scene.readings(node) if not reading.gap] or scene.readings(node)
     if any(cover.always for cover in covers):
         return []
     return [reading for reading in [ink.from_styles(node, node.seen_words[0])] if reading]

@@ -17,10 +17,11 @@ def lapse_on_the_page(pair: Pair) -> Lapse | None:
     shown = [part for part in old.shown if part.text]
     if shown and all(part.key in pair.opened for part in shown):
         return None  # as with a tab that the variation opens from the start
+    if old.calls == [TO_THE_TOP] and pair.href == "#" and not (old.shown or old.reworded):
+        return None  # it may now be there already, and the rest followed from the jump
     matters = _affected(old) - pair.gone
     if not new.acts:
-        calls = set(old.calls) - ({TO_THE_TOP} if pair.href == "#" else set())  # where it may now be already
-        return pair.instead("dead") if matters or calls or old.invalid else None
+        return pair.instead("dead") if matters or old.calls or old.invalid else None
     if found := lapse_in_showing(pair) or _of_rewording(pair) or _of_hiding(pair):
         return found
     is_idle = (matters - pair.own and not _affected(new) - pair.own) or (matters and not _affected(new))
