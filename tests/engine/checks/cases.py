@@ -232,6 +232,15 @@ CASES = {
                 says="runs into",
                 html=page("<h1>Sign in</h1><p><input type=password style='height:40px;display:block'></p>"),
             ),
+            Case(
+                "a hero that hangs over the floats after it",
+                "header{height:40px}",
+                says="overlap by",
+                html=page(
+                    "<header><div></div></header><img src=/dark.png style=float:left>",
+                    "div{height:200px;background:#86efac}",
+                ),
+            ),
             Case("heading on a card", ".story h3{position:relative;top:-172px;left:100px}", says="overlap by"),
             Case(
                 "pseudo-element",

@@ -101,7 +101,7 @@ def _is_struck(scene: Scene, box: Thing, other: Thing) -> bool:
     one, two = box.node, other.node
     is_inside = max(box.box.share_inside(other.box), other.box.share_inside(box.box)) > 0.9
     path = [*one.below(two), *two.below(one)]
-    if not (box.anchor or other.anchor or any(_is_layered(node, is_inside) for node in path)):
+    if not (box.anchor or other.anchor or any(_is_layered(node, path, is_inside) for node in path)):
         return True
     if other.is_solid:
         are_cards = is_card(one) and one.classes[:1] == (two.classes[:1] or None) and one.scale == two.scale
@@ -120,10 +120,11 @@ def _is_struck(scene: Scene, box: Thing, other: Thing) -> bool:
     return bool(box.is_ornament or one.wording()) and not (is_inside and is_card(one) and not scene.former(other))
 
 
-def _is_layered(node: Node, is_inside: bool) -> bool:
-    """Boxes reach under a float, and the cells of a grid may be stacked."""
+def _is_layered(node: Node, path: list[Node], is_inside: bool) -> bool:
+    """Boxes reach under a float that comes before them, and the cells of a grid may be stacked."""
+    floats_first = node.style["float"] != "none" and any(other.index >= node.end for other in path)
     in_a_grid = node.parent is not None and node.parent.style["display"].endswith("grid")
-    return is_placed(node) or (node.style["float"] != "none" and is_inside) or (in_a_grid and is_inside)
+    return is_placed(node) or (is_inside and (floats_first or in_a_grid))
 
 
 def _is_covered(scene: Scene, thing: Thing) -> bool:
