@@ -252,6 +252,13 @@ def test_what_a_link_opens_now_that_it_fills_its_row_is_the_pages_own(use):
     assert checks(use("a{display:block}", html=html)) == []
 
 
+def test_a_form_that_needs_a_file_is_still_found_to_need_a_field_that_is_now_hidden(use):
+    html = page("<form><p id=row><input name=town required></p><input type=file required><p><button>Go</button></form>")
+    assert "must be filled in, and cannot be seen" in found_once(use("#row{display:none}", html=html))[2]
+    found = use(js="row.prepend('Town ')", html=html)
+    assert (found.defects, [note.kind for note in found.review]) == ([], ["cut"])
+
+
 def strict_form(rule):
     """Its script wants a number that meets the rule, and says so in an element that it makes."""
     return page(

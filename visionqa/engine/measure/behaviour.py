@@ -1,6 +1,7 @@
 """Compares what a control does with what its twin does in the control."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from visionqa.engine.measure.artifacts import Tried
 from visionqa.engine.measure.conduct import HANDS_ON, Attempt, Conduct
@@ -39,9 +40,12 @@ def _of_twins(pair: Pair, attempt: Attempt) -> Lapse | None:
     old, new = pair.old, pair.new
     if attempt.verb == "hover":
         return lapse_in_showing(pair)
-    if (old.acts or old.faulted) and not old.invalid and (refusal := _refusal(pair.scene, attempt.variation)):
+    # A field that is refused in both arms, such as a file, counts only if it can no longer be seen.
+    hidden_now = {one.key for one in old.fields if one.shows} - {one.key for one in new.fields if one.shows}
+    excused = set(old.invalid) - hidden_now
+    if (old.acts or old.faulted) and (refusal := _refusal(pair.scene, attempt.variation, excused)):
         return refusal
-    if old.faulted or attempt.variation.faulted:
+    if old.faulted or attempt.variation.faulted or (old.invalid and attempt.verb == "submit"):
         return _of_refused_form(pair, attempt.variation)
     if _has_lost_its_ring(old, new) and not (new.shown or new.hidden or set(new.restyled) - pair.own):
         return Lapse("tick", "looks the same whether it is chosen or not; in the control it shows that")
@@ -60,8 +64,8 @@ def _of_twins(pair: Pair, attempt: Attempt) -> Lapse | None:
 
 
 def _of_refused_form(pair: Pair, new: Conduct) -> Lapse | None:
-    """One whose script took none of our values, in one arm or both."""
-    faulted = [node for node in pair.scene.page.nodes if node.key in new.faulted]
+    """One that took none of our values, in one arm or both."""
+    faulted = [node for node in pair.scene.page.nodes if node.key in (new.faulted or new.invalid)]
     if pair.old.sent and (old := next(filter(pair.scene.twin, faulted), None)):
         return Lapse("unsendable", f"no longer sends its form: {called(old)} refuses what the control accepts")
     names, kept = {field.name for field in new.fields}, {field.key for field in pair.new.fields if field.shows}
@@ -129,10 +133,11 @@ def _result(conduct: Conduct) -> str:
     return " ".join([*values, *(part.text for part in (*conduct.shown, *conduct.reworded))]).strip().lower()
 
 
-def _refusal(scene: Scene, new: Conduct) -> Lapse | None:
+def _refusal(scene: Scene, new: Conduct, excused: Collection[int] = ()) -> Lapse | None:
     """Why the browser would not send a form."""
     showing = {field.key for field in new.fields if field.shows}
     refused = [node for node in scene.page.nodes if node.key in new.invalid] if new.fields else []
+    refused = [node for node in refused if scene.twins.get(node, node).key not in excused]
     if hidden := next((node for node in refused if node.key not in showing), None):
         return Lapse("unsendable", f"no longer sends its form: {called(hidden)} must be filled in, and cannot be seen")
     if old := next((node for node in refused if scene.twin(node)), None):
