@@ -5,8 +5,6 @@ import json
 import pytest
 
 from tests.engine.lab import add, checks, page, said
-from visionqa.engine.measure.picture import Picture
-from visionqa.engine.measure.things import edge_strength, solid
 
 PLAN = '<div class="plan {0}"><h2>{0}</h2><p>For teams of any size</p><a class=buy href="#{0}">Buy {0}</a></div>'
 PRICING = page(
@@ -129,20 +127,13 @@ def test_stacked_tiles_may_be_set_two_by_two(lab):
     assert said(lab.run(".cell{width:50%}", html=html)) == []
 
 
-@pytest.mark.parametrize(("ground", "shows"), [("#123", False), ("#fde", True)])
-def test_a_box_out_of_the_picture_shows_only_if_its_colour_is_not_its_grounds(lab, ground, shows):
-    _, control = lab.control(page(f"<nav style=background:{ground}><p style=background:#123>Teas</p></nav>"))
-    taken = control.baselines[0].checkpoints[0].capture
-    elsewhere = Picture(taken.shot.png, taken.shot.region.shifted(0, 5000))
-    assert bool(edge_strength(elsewhere, solid(taken.page.nodes[-1]))) == shows
-
-
-def test_a_button_that_sinks_into_its_card_is_found_though_it_is_scrolled_out_of_the_picture(lab):
+@pytest.mark.parametrize(("ground", "found"), [("#123", []), ("#567", ["clearance"])])
+def test_rows_may_touch_if_they_have_the_colour_of_their_list(lab, ground, found):
     html = page(
-        "<main><p>Teas <button>Buy</button></p></main>",
-        "main{overflow:auto}p{width:2000px;color:#888}button{margin-left:1500px;border:0;background:#123;color:#fff}",
+        "<nav><a href=/a>Green</a><a href=/b>Black</a></nav>",
+        f"nav{{width:200px;background:{ground}}}a{{display:block;padding:8px;color:#fff}}a+a{{background:#123}}",
     )
-    assert [defect.type for defect in lab.run("p{background:#123}", html=html).defects] == ["color-clash"]
+    assert checks(lab.run("a{background:#123}nav{padding-top:8px}", html=html)) == found
 
 
 def test_a_part_that_differs_in_each_load_keeps_its_relations_where_the_variation_styles_it(lab):

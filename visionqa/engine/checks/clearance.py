@@ -82,7 +82,7 @@ def _should_be_apart(scene: Scene, first: Thing, second: Thing, box: Box, other_
 def _are_not_one_piece(scene: Scene, first: Thing, second: Thing, is_across: bool, had_room: bool) -> bool:
     """Bands, tiles and segments are joined on purpose. Round corners that meet show that these were not."""
     one, two = both = first.node, second.node
-    if any(map(is_placed, both)):
+    if any(map(is_placed, both)) or all(map(_has_its_grounds_colour, (first, second))):
         return False
     rounded = [" " not in (radius := node.style["border-radius"]) and pixels(radius) > 2 for node in both]
     if all(rounded) or (any(rounded) and (first.is_control or second.is_control) and not is_across):
@@ -91,6 +91,13 @@ def _are_not_one_piece(scene: Scene, first: Thing, second: Thing, is_across: boo
     is_closed_up = is_across and (one.is_field or two.is_field or (had_room and asks(scene, around, SPACING)))
     is_joined = is_closed_up or asks(scene, both, {"border-radius"})
     return first.is_control and second.is_control and not (is_joined or is_card(one))
+
+
+def _has_its_grounds_colour(box: Thing) -> bool:
+    """As the rows of a list have. Their ends may show, where the list's do, but no line between them."""
+    style, ground = box.node.style, holder(box)
+    is_flat = style["border-width"] == "0px" and style["box-shadow"] == style["background-image"] == "none"
+    return is_flat and ground is not None and ground.node.style["background-color"] == style["background-color"]
 
 
 def _room(text: Thing) -> tuple[float, ...]:

@@ -127,8 +127,7 @@ def _sunk(scene: Scene, thing: Thing, cause: Cause) -> Findings:
         return
     if old and scene.before and edge_strength(scene.before.shot, old) < max(2 * least, 3 * now):
         return
-    around = scene.after.shot.patch(thing.box.grown(2))
-    behind = colour.to_rgb(around[0, 0]) if around.size else colour.parse(node.style["background-color"])[0]
+    behind = colour.to_rgb(scene.after.shot.patch(thing.box.grown(2))[0, 0])
     description = f"{thing} can no longer be told from the {colour.to_hex(behind)} around it; it must stand out."
     fix = f"{selector(node)} must stand out from {colour.to_hex(behind)}."
     yield Fault(node, description, fix, cause, type=DefectType.COLOR_CLASH if thing.kind == "box" else None)

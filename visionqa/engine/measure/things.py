@@ -160,13 +160,6 @@ def holder(thing: Thing) -> Thing | None:
     return None
 
 
-def _has_its_grounds_colour(thing: Thing) -> bool:
-    style, ground = thing.node.style, holder(thing)
-    is_flat = style["border-width"] == "0px" and style["box-shadow"] == style["background-image"] == "none"
-    is_alike = ground is not None and ground.node.style["background-color"] == style["background-color"]
-    return thing.part == thing.kind == "box" and is_flat and is_alike
-
-
 def edge_strength(shot: Picture, thing: Thing) -> float:
     """In levels of 255, how much its clearest side, or an icon's ink, differs from what lies just outside it."""
     box = thing.box.rounded().grown(2).intersection(shot.region)
@@ -174,7 +167,7 @@ def edge_strength(shot: Picture, thing: Thing) -> float:
         thing.box.share_inside(thing.clipped_as.window.intersection(shot.region)) < 0.5
         or min(box.width, box.height) < 8
     ):
-        return 0 if _has_its_grounds_colour(thing) else 255  # the picture cannot tell
+        return 255  # the picture cannot tell
     patch = shot.patch(box).astype(np.int16)
     if thing.kind != "box":
         around = np.median(np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]]), axis=0)
