@@ -15,7 +15,7 @@ from crawls.explore.faults import DEAD, fault
 from crawls.explore.ports import Answer, Swept
 from visionqa.engine.audit import audit_page
 from visionqa.engine.browser import engines
-from visionqa.engine.browser.network import Response
+from visionqa.engine.browser.network import EMPTY_PAGE
 from visionqa.engine.browser.options import BrowserOptions
 from visionqa.engine.browser.tab import Tab, open_tab
 from visionqa.engine.capture.visit import NETWORK_ERRORS
@@ -39,7 +39,6 @@ MOVED_ON = (Declined, Navigated)  # what a call meets when a navigation takes it
 OF_LAYOUT = (DefectType.LAYOUT_BROKEN, DefectType.NOT_CLICKABLE)
 # We answer this address ourselves, to ask from the app's origin with none of its scripts or policies in the way.
 EMPTY_PATH = "/visionqa-empty-page"
-EMPTY_PAGE = Response(status=200, headers=[{"name": "content-type", "value": "text/html"}], body="")
 
 
 def _in_words(failure: str) -> str:

@@ -64,3 +64,6 @@ class Intermediary(Protocol):
 def may_pass(status: int) -> bool:
     """Whether this is the kind of failure that the next load may not have."""
     return status >= 500 or status in (408, 429)
+
+
+EMPTY_PAGE = Response(status=200, headers=[{"name": "content-type", "value": "text/html"}], body="")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from visionqa.engine import page
-from visionqa.engine.browser.network import Request, Response
+from visionqa.engine.browser.network import EMPTY_PAGE, Request
 from visionqa.engine.browser.replay import Recording, Replay
 from visionqa.engine.browser.tab import Tab, open_tab
 from visionqa.engine.capture.control import Load
@@ -18,7 +18,6 @@ from visionqa.engine.trial import Site
 
 MOST_FILES = 100
 MOST_SECONDS = 10
-BLANK = Response(status=200, headers=[{"name": "content-type", "value": "text/html"}], body="")
 CODE_FILE = re.compile(r"\.(m?js|css)$")
 NAME = re.compile(r"[.#][A-Za-z_][\w-]*")
 
@@ -29,7 +28,7 @@ def home_of(course: Course) -> str:
 
 async def open_empty_page(site: Site, course: Course) -> Tab:
     home, blank = home_of(course), Recording()
-    blank.add(Request(home), BLANK)
+    blank.add(Request(home), EMPTY_PAGE)
     tab = await open_tab(site, course.viewport, site.pages, also=[course.url], browser=course.browser)
     tab.interceptor.replay, tab.interceptor.introduces_itself = Replay(blank), True
     try:
@@ -50,8 +49,7 @@ def _is_code(load: Load, url: str) -> bool:
 
 async def built_on_demand(site: Site, load: Load, at_rest: Snapshot, selectors: Collection[str]) -> set[str]:
     """The selectors of which all that the page lacks at rest is something that its own scripts can make."""
-    present = {f".{name}" for node in at_rest.nodes for name in node.classes} | {f"#{one.id}" for one in at_rest.nodes}
-    absent = {selector: names for selector in selectors if (names := set(NAME.findall(selector)) - present)}
+    absent = {selector: names for selector in selectors if (names := set(NAME.findall(selector)) - at_rest.names)}
     made: list[str] = []
     if absent:
         files = [url for url in load.sources if _is_code(load, url)]

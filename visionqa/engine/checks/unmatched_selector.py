@@ -60,9 +60,7 @@ def _use(js: str, selector: str) -> str:
 
 
 def _fault(scene: Scene, selector: str, where: str) -> Fault:
-    names = {f".{name}" for node in scene.page.nodes for name in node.classes} | {
-        f"#{node.id}" for node in scene.page.nodes if node.id
-    }
+    names = scene.page.names
     unknown = [part for part in re.findall(r"[.#][\w-]+", selector) if part not in names]
     close = difflib.get_close_matches(unknown[0], sorted(names), n=1, cutoff=0.7) if unknown else []
     fix = f"In place of {selector}, the code must name the element that was meant."

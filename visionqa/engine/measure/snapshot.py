@@ -266,6 +266,12 @@ class Snapshot:
         if node.parent:
             node.parent.children.append(node)
 
+    @cached_property
+    def names(self) -> set[str]:
+        """Each `.class` and `#id` that it has."""
+        classes = {f".{name}" for node in self.nodes for name in node.classes}
+        return classes | {f"#{node.id}" for node in self.nodes if node.id}
+
     def node(self, index: int) -> Node | None:
         return self.nodes[index] if index >= 0 else None
 

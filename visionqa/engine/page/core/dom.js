@@ -62,7 +62,7 @@ export function descendants(root = document.documentElement, found = []) {
     for (const child of drawnChildren(root)) if (isRendered(child)) descendants(child, found);
     return found;
   }
-  // Every look at the page begins here, and this is several times faster than going through its child nodes.
+  // Every look at the page begins here, so it spares the iterator and the text nodes.
   for (let child = root.firstElementChild; child; child = child.nextElementSibling)
     if (!UNRENDERED.has(child.localName)) descendants(/** @type {HTMLElement} */ (child), found);
   return found;

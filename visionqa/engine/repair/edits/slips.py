@@ -58,8 +58,7 @@ def _unmatched(case: Case) -> Iterator[list[Splice]]:
     written = case.sightings[0].fault.selector
     if not (written and case.checks & {"unmatched_selector", "exceptions"}):
         return
-    nodes = case.scene.page.nodes
-    names = {f".{name}" for node in nodes for name in node.classes} | {f"#{node.id}" for node in nodes if node.id}
+    names = case.scene.page.names
     for name in [part for part in re.findall(r"[.#][\w-]+", written) if part not in names][:1]:
         for close in difflib.get_close_matches(name, sorted(names), 1, CLOSE):
             if isinstance(case.cause, Selector):
