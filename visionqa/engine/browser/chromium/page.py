@@ -36,6 +36,7 @@ class ChromiumPage:
         self._keep_frame: Callable[[bytes], None] | None = None
         self._disown: Callable[[], object] = lambda: None
         self._relay: Callable[[WebSocketRoute], None]
+        self._has_service_worker = self._bypasses = False
         self.listeners: list[Listener] = []
         self.hands = ChromiumHands(page, self._call)
 
@@ -56,7 +57,7 @@ class ChromiumPage:
             cdp.send("Runtime.enable"),
             cdp.send("Runtime.addBinding", {"name": REPORTER}),
         )
-        targets.owners[target["browserContextId"]] = Owner(target["targetId"], requests, self._call)
+        targets.owners[target["browserContextId"]] = Owner(target["targetId"], requests, self._call, self._meet_worker)
         self._disown = lambda: targets.owners.pop(target["browserContextId"], None)
         return self
 
@@ -135,7 +136,19 @@ class ChromiumPage:
         await self._call(self._page.context.add_cookies(cast(Any, cookies)))
 
     async def bypass_service_workers(self) -> None:
-        await self._send("Network.setBypassServiceWorker", {"bypass": True})
+        """Not until there is one: it also turns off the memory cache, and then each page takes four times as long."""
+        self._bypasses = True
+        if self._has_service_worker:
+            await self._send("Network.setBypassServiceWorker", {"bypass": True})
+
+    def _meet_worker(self) -> None:
+        async def bypass() -> None:
+            with suppress(BrowserError):
+                await self.bypass_service_workers()
+
+        self._has_service_worker = True
+        if self._bypasses:
+            self._bypassing = asyncio.create_task(bypass())
 
     async def intercept_sockets(self) -> None:
         await self._call(self._page.context.route_web_socket(re.compile(""), self._relay))

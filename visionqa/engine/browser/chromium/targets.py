@@ -1,6 +1,7 @@
 """What only the browser's own session hears: why a tab died, and the requests of its pop-ups and service workers."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -21,6 +22,7 @@ class Owner:
     target: str
     requests: Requests
     calls: Calls
+    meet_service_worker: Callable[[], object]
 
 
 class Targets:
@@ -54,6 +56,8 @@ class Targets:
         if owner := self.owners.get(target.get("browserContextId")):
             self._offshoots[target["targetId"]] = owner, target["type"]
             self._choose_patterns()
+            if target["type"] == "service_worker":
+                owner.meet_service_worker()
 
     def _destroyed(self, event: Event) -> None:
         if self._offshoots.pop(event["targetId"], None):
