@@ -58,7 +58,7 @@ class Exploration:
             tries = await self._take(await asyncio.to_thread(self._plan, wave, stops))
             await self._confirm(tries)
             stops += [one.reached for one in tries if one.reached]
-            wave = [one.reached for one in tries if one.reached and one.attempt.verb not in ("view", "focus", "refuse")]
+            wave = [one.reached for one in tries if one.reached and not one.is_an_end]
         self._leave_out(self._plan(wave, stops), f"it lies more than {MOST_DEPTH} gestures deep")
         await asyncio.to_thread(self._sum_up, [stop.scene for stop in stops[1:]])
         scene, tried = self.start.scene, self.start.scene[Tried]

@@ -53,6 +53,11 @@ class Try:
     control_capture: Capture | None = field(default=None, repr=False)
     reached: Stop | None = field(default=None, repr=False)
 
+    @property
+    def is_an_end(self) -> bool:
+        """No other try sets out from its state."""
+        return self.attempt.verb in ("view", "focus", "refuse")
+
 
 def new_try(
     stop: Stop, verb: Verb, state: str, gestures: Iterable[Gesture], node: Node | None = None, twin: Node | None = None

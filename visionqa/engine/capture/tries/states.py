@@ -55,7 +55,7 @@ async def variation_state(hand: Hand, one: Try, lost_at_rest: set[int], *, is_wh
             applied,
             Network(blocked=[*hand.visit.tab.blocked, *(request.url for request in hand.holder.ever_held)]),
             Claims(**report, claimed_before=base[Claims].claimed_before),
-            Survey(**await probe.survey()),
+            Survey(media=base[Survey].media) if one.is_an_end else Survey(**await probe.survey()),
             State(attempt, None if is_whole else focus, base, lost_at_rest),
             treatment=base.treatment,
         )
