@@ -14,6 +14,8 @@ from typing import Any
 
 from benchmarks.agreement import agrees
 from benchmarks.sites import serving
+from visionqa.engine import images
+from visionqa.engine.geometry import Box
 from visionqa.engine.inspection import Control, capture_control, inspect_variation
 from visionqa.engine.repair import FOR_A_REPAIR, FOR_CAUSES, Diagnosis, diagnose
 from visionqa.engine.trial import Code, Inspection, Site, Treatment
@@ -24,6 +26,7 @@ CASES = Path(__file__).parent / "cases"
 # Only the number of tries is limited here, so that the figure does not depend on the machine.
 LIMITS = replace(FOR_CAUSES, seconds=math.inf), replace(FOR_A_REPAIR, seconds=math.inf)
 SAMPLED_SETS = ("corpus", "subtle", "unseen", "fresh", "looks1", "use")
+SHOT_SIZE = 900, 620
 Case = dict[str, Any]
 
 
@@ -111,6 +114,23 @@ def _print_search(outcome: Outcome, diagnosis: Diagnosis, *, verbose: bool) -> N
         print(f"    failed: {failure}")
 
 
+def save_repair(outcome: Outcome, folder: Path) -> None:
+    """The first defect's place before and after. A state that the repair's check has not pictured is shown at rest."""
+    if not (repaired := outcome.repaired):
+        return
+    defect = outcome.first.defects[0]
+    before = next(view for view in outcome.first.views if view.id == defect.view)
+    alike = [view for view in repaired.views if view.label == before.label]
+    after = next(iter(alike or [view for view in repaired.views if before.id.startswith(view.id)]))
+    faults = (seen.fault for seen in outcome.first.sightings if seen.identity == defect.identity)
+    place = next((fault.node.box for fault in faults if fault.node), None)
+    halves = []
+    for view in (before, after):
+        page, box = images.decode(view.screenshot), defect.box if view.state else place or defect.box
+        halves.append(images.crop(page, images.window(box or Box(0, 0, 0, 0), *SHOT_SIZE, page.size)))
+    images.joined(halves, across=True).save(folder / f"{outcome.case['id']}-repaired.png")
+
+
 def compare_warm(cases: list[Case]) -> None:
     agreeing = 0
     for name, alike in groupby(sorted(cases, key=lambda case: case["site"]), key=lambda case: case["site"]):
@@ -158,10 +178,10 @@ def main() -> None:
                 print(f"    ({other.kind}) {other.description}")
         if outcome.diagnosis:
             _print_search(outcome, outcome.diagnosis, verbose=options.verbose)
-        for suffix, inspection in (("", outcome.first), ("-repaired", outcome.repaired)):
-            if options.shots and inspection and inspection.views:
-                options.shots.mkdir(exist_ok=True)
-                (options.shots / f"{outcome.case['id']}{suffix}.png").write_bytes(inspection.views[0].screenshot)
+        if options.shots and outcome.first.views:
+            options.shots.mkdir(exist_ok=True)
+            (options.shots / f"{outcome.case['id']}.png").write_bytes(outcome.first.views[0].screenshot)
+            save_repair(outcome, options.shots)
     count = verdicts.count
     defective = count("caught") + count("noted") + count("MISSED")
     print(f"\nDefects: {count('caught')} caught and {count('noted')} noted as removals, of {defective}")

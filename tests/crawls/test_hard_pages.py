@@ -144,7 +144,7 @@ def test_controls_in_shadow_roots_slow_frames_and_plain_divs_are_used(site):
 
 def test_a_service_worker_that_answers_for_the_server_does_not_hide_its_errors(site):
     worker = """oninstall = () => skipWaiting(); onactivate = (event) => event.waitUntil(clients.claim());
-    onfetch = (event) => event.respondWith(new Response('<h1>Offline</h1>', {headers: {'content-type': 'text/html'}}))"""
+    onfetch = (event) => event.respondWith(new Response('<h1>Away</h1>', {headers: {'content-type': 'text/html'}}))"""
     site.add("/worker.js", Reply(worker, headers={"Content-Type": "text/javascript"}))
     site.add("/orders", Reply("Oops", 500))
     offer = "document.body.insertAdjacentHTML('beforeend', '<a href=/orders>Orders</a>')"

@@ -147,5 +147,6 @@ class Attempt:
 
     @property
     def mark(self) -> GestureMark:
-        target = self.twin or self.node
-        return GestureMark(self.verb, target.key if target else 0, self.width)
+        target, verb = self.twin or self.node, self.verb
+        # Other code may make a button one that sends its form, or the reverse.
+        return GestureMark("click" if verb == "submit" else verb, target.key if target else 0, self.width)

@@ -94,14 +94,17 @@ class Bench:
         return found if found.views else None
 
     def check_in_full(self, code: Code) -> Inspection | None:
-        """On fresh loads, as any code is checked."""
+        """On fresh loads, as any code is checked. Its time is not taken from that for tries."""
         self.close()
+        started = time.monotonic()
         try:
             return inspect_variation(self.site, self._control, self._with(code), self._cancelled)
         except BrowserLost:
             raise
         except BrowserError:
             return None
+        finally:
+            self._deadline += time.monotonic() - started
 
     def close(self) -> None:
         engines.run(self._page.close())

@@ -60,6 +60,9 @@ class Script:
     def span(self, start: int, end: int) -> Part:
         return Part("js", self.js, start, end)
 
+    def part(self, node: Node) -> Part:
+        return self.span(*self._span(node))
+
     def line(self, number: int) -> Part | None:
         """For a script that cannot be read as statements."""
         lines = self.js.split("\n")

@@ -51,13 +51,13 @@ class Search:
             latest = replace(mended, found=found)
             if harm := self._harm(self.first, latest, None):
                 self.failed.append(f"{'; '.join(one.words for one in latest.edits)}: {harm}")
-            elif self._count(latest) < self._count(best):
+            elif self._defects(latest) < self._defects(best):
                 best = latest
-            if not self._count(best):
+            if not self._defects(best):
                 break
         return None if best is self.first else best
 
-    def _count(self, version: Version) -> int:
+    def _defects(self, version: Version) -> int:
         return len({seen.identity for seen in version.found.sightings if self.is_open(seen)})
 
     def _mend(self, checked: Version) -> Version:
@@ -110,7 +110,9 @@ class Search:
 
     def _attempt(self, version: Version, edit: Edit, spot: Spot) -> Version | None:
         code = edit.on(version.code)
-        if code in self._refuted or not (found := self.bench.try_at(code, spot)):
+        if {code, (edit.gentler or edit).on(version.code)} & self._refuted or not (
+            found := self.bench.try_at(code, spot)
+        ):
             return None
         tried = Version(code, found, (*version.edits, edit))
         if harm := self._harm(version, tried, spot):
@@ -133,6 +135,8 @@ class Search:
                 return f"it adds a defect: {seen.fault.description}"
         if spot is None and not after.found.complete:
             return "the page fails with it"
+        if spot is None and self._defects(after) and any(one.concedes for one in after.edits):
+            return "it gives up some of what was asked for, and a defect stays"
         if any(one.changes_content for one in after.edits[len(before.edits) :]):
             return ""
         return _loss(self.first.found if spot is None else before.found, after.found)

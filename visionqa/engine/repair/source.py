@@ -29,6 +29,7 @@ class Edit:
     splices: tuple[Splice, ...]
     note: str = ""  # what a person must still find out, which the browser cannot
     changes_content: bool = False  # it is meant to alter what the variation adds, says or hides
+    concedes: bool = False  # it gives up some of what was asked for
     gentler: "Edit | None" = None  # the same without `!important`, which is preferred if it works too
 
     @property

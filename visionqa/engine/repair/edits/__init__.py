@@ -2,41 +2,36 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from visionqa.engine.repair.edits.colours import recolouring
+from visionqa.engine.repair.edits.colours import recolouring, shading
+from visionqa.engine.repair.edits.fitting import fitting
+from visionqa.engine.repair.edits.markup import marking_up
 from visionqa.engine.repair.edits.near_values import nearer
-from visionqa.engine.repair.edits.relations import fitting, restoring
+from visionqa.engine.repair.edits.relations import restoring
 from visionqa.engine.repair.edits.restraints import easing
 from visionqa.engine.repair.edits.room import making_room
 from visionqa.engine.repair.edits.scope import limiting_widths, narrowing
 from visionqa.engine.repair.edits.scripts import rewriting
 from visionqa.engine.repair.edits.slips import correcting
+from visionqa.engine.repair.edits.wiring import wiring
 from visionqa.engine.repair.source import Edit
 from visionqa.engine.repair.suspects import Case
 
 logger = logging.getLogger(__name__)
 
-# Those that keep all that was asked for come first, and those that give up some of it last.
-KINDS = (
-    correcting,
-    rewriting,
-    narrowing,
-    recolouring,
-    easing,
-    restoring,
-    making_room,
-    fitting,
-    nearer,
-    limiting_widths,
-)
+KEEPING = (correcting, marking_up, rewriting, wiring, narrowing, recolouring, easing, restoring, making_room, fitting)
+CONCEDING = (shading, nearer, limiting_widths)
 
 
 def candidates(case: Case) -> Iterator[Edit]:
+    """Those that keep all that was asked for come first."""
     seen = {case.code}
-    for edit in (edit for make in KINDS for edit in _made(make, case)):
-        if (code := edit.on(case.code)) not in seen:
-            seen.add(code)
-            yield edit
+    for make in (*KEEPING, *CONCEDING):
+        for edit in _made(make, case):
+            if (code := edit.on(case.code)) not in seen:
+                seen.add(code)
+                yield replace(edit, concedes=make in CONCEDING)
 
 
 def _made(make: Callable[[Case], Iterator[Edit]], case: Case) -> Iterator[Edit]:

@@ -12,7 +12,7 @@ from visionqa.engine.measure.colour import COMFORTABLE_CONTRAST, Rgb
 from visionqa.engine.measure.legibility import LEAST_CONTRAST
 from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.measure.things import is_card, things
-from visionqa.engine.repair.edits.writing import Style, giving
+from visionqa.engine.repair.edits.writing import MOST_SELECTORS, Style, exceptions, giving
 from visionqa.engine.repair.sheet import Declaration
 from visionqa.engine.repair.source import Edit, edit
 from visionqa.engine.repair.suspects import Case
@@ -26,18 +26,32 @@ STATES = {"hover": ":hover", "focus": ":focus"}
 
 
 def recolouring(case: Case) -> Iterator[Edit]:
-    if "contrast" not in case.checks or (isinstance(case.cause, Declaration) and case.cause.name == "opacity"):
+    if "seam" in case.checks and (band := case.sightings[0].fault.other):
+        yield from giving(case, Style(case.harmed, {"fill": band.style["background-color"][:7]}, " *"))
+    if not _is_of_colour(case):
         return
-    inked = [node for node in case.harmed if not _is_a_box(case, node) and node.tag != "img"]
+    inked = _inked(case)
     yield from _for_the_state(case, inked)
-    if any(IN_DARK_MODE in attempt.state for attempt in case.sightings[0].attempts):
+    if _is_in_dark_mode(case):
         return  # the light page keeps the colours that were asked for
     yield from _for_the_parts(case, inked)
     yield from _for_the_text(case, inked)
-    yield from _for_the_ground(case, inked)
+    yield from _for_all_the_text(case, inked)
     boxes = [node for node in case.harmed if _is_a_box(case, node)]
     if boxes and (edge := _plain_on(case, _grounds(case, boxes[0]))):
         yield from giving(case, Style(boxes, {"border": f"1px solid {colour.to_hex(edge)}"}))
+
+
+def _is_of_colour(case: Case) -> bool:
+    return "contrast" in case.checks and not (isinstance(case.cause, Declaration) and case.cause.name == "opacity")
+
+
+def _is_in_dark_mode(case: Case) -> bool:
+    return any(IN_DARK_MODE in attempt.state for attempt in case.sightings[0].attempts)
+
+
+def _inked(case: Case) -> list[Node]:
+    return [node for node in case.harmed if not _is_a_box(case, node) and node.tag != "img"]
 
 
 def _is_a_box(case: Case, node: Node) -> bool:
@@ -91,6 +105,8 @@ def _wanted(case: Case, nodes: list[Node], ink: Rgb, *, keeps_tone: bool) -> Rgb
 def _is_asked_for(case: Case, node: Node) -> bool:
     """A colour that is only inherited was not meant for this text, if there is other text that it suits."""
     scene = case.scene
+    if (twin := scene.twin(node)) and twin.words and twin.ink == node.ink:
+        return False  # if the code gives it a colour, that has lost to the page's
     if "color" in scene.declared(node) or {"color", f"{node.carrier} color"} & scene.differences(node).keys():
         return True
     source = next((above for above in node.lineage() if "color" in scene.declared(above)), node)
@@ -151,11 +167,26 @@ def _for_the_state(case: Case, nodes: list[Node]) -> Iterator[Edit]:
         styles = _styles(case, nodes, in_a_state=True)
         if IN_DARK_MODE in attempt.state:
             yield from giving(case, *(replace(one, media="(prefers-color-scheme: dark)") for one in styles))
-        elif (state := STATES.get(attempt.verb)) and not re.search(state, getattr(case.rule, "selector", "")):
-            used = [node for node in case.scene.nodes if attempt.node and node.key == attempt.node.key]
-            inherits = used and all(used[0].contains(node) and used[0].style["color"] == node.ink for node in nodes)
-            styles = [replace(one, nodes=used) for one in styles] if inherits else styles
-            yield from giving(case, *(replace(one, suffix=state + one.suffix, suits=None) for one in styles))
+        elif state := STATES.get(attempt.verb):
+            for own in _selectors_in_state(case, state, nodes)[-1:]:
+                yield from giving(case, *(replace(one, within=own) for one in styles))
+            if not re.search(state, getattr(case.rule, "selector", "")):
+                used = [node for node in case.scene.nodes if attempt.node and node.key == attempt.node.key]
+                inherits = used and all(used[0].contains(node) and used[0].style["color"] == node.ink for node in nodes)
+                styles = [replace(one, nodes=used) for one in styles] if inherits else styles
+                yield from giving(case, *(replace(one, suffix=state + one.suffix, suits=None) for one in styles))
+
+
+def _selectors_in_state(case: Case, state: str, nodes: list[Node]) -> list[str]:
+    """The author's, that give another ground in this state to something around the texts."""
+    return [
+        one.text
+        for rule in case.sheet.rules
+        if rule.get("background", "background-color")
+        if any(above not in nodes and all(map(above.contains, nodes)) for above in case.styled_by(rule))
+        for one in rule.selectors
+        if one.text.endswith(state)
+    ]
 
 
 def _for_the_parts(case: Case, nodes: list[Node]) -> Iterator[Edit]:
@@ -180,12 +211,28 @@ def _for_the_text(case: Case, nodes: list[Node]) -> Iterator[Edit]:
             yield edit(*rule.setting(main.values))
     if isinstance(case.cause, Declaration) and case.cause.name == "color" and len(styles) == 1:
         yield edit(case.cause.becomes(styles[0].values["color"]))
-    yield from giving(case, *styles)
+    is_a_control = any(above.control for node in nodes for above in list(node.lineage())[:2])
+    yield from giving(case, *styles, in_all_states=is_a_control and not case.sightings[0].attempts)
 
 
-def _for_the_ground(case: Case, nodes: list[Node]) -> Iterator[Edit]:
+def _for_all_the_text(case: Case, nodes: list[Node]) -> Iterator[Edit]:
+    """Where a block has too many kinds of text to name them: all get one colour, but for those that it would harm."""
+    rule, plain = case.rule, _plain_on(case, [ground for node in nodes[:50] for ground in _grounds(case, node)])
+    if not (rule and plain and rule.get("background", "background-color")) or len(nodes) <= MOST_SELECTORS:
+        return
+    texts = dict.fromkeys(part for block in case.styled_by(rule) for part in block.subtree() if part.seen_words)
+    readings = {node: reading for node in texts if node not in nodes for reading in case.scene.readings(node)[:1]}
+    unsuited = [node for node, one in readings.items() if colour.contrast(plain, one.behind) < COMFORTABLE_CONTRAST]
+    if (left_out := exceptions(unsuited, nodes)) or not unsuited:
+        parts = f":not({', '.join(left_out)})" if left_out else "*"
+        values = case.sheet.forced({"color": colour.to_hex(plain)})
+        yield edit(rule.followed_by(case.sheet.written([f"{one.text} {parts}" for one in rule.selectors], values)))
+
+
+def shading(case: Case) -> Iterator[Edit]:
     """Where the text must keep its colour, a plain background may be made a shade lighter or darker."""
     ground = case.rule.get("background", "background-color") if case.rule else None
+    nodes = _inked(case) if _is_of_colour(case) and not _is_in_dark_mode(case) else []
     grounds = _grounds(case, nodes[0]) if nodes else []
     if (
         ground

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from visionqa.engine.measure.snapshot import Node, pixels, sides
 from visionqa.engine.repair.edits.restraints import OUT_OF_ROOM, unwrapped
-from visionqa.engine.repair.edits.writing import in_media, px
+from visionqa.engine.repair.edits.writing import in_media, px, shorthand
 from visionqa.engine.repair.sheet import Declaration
 from visionqa.engine.repair.source import Edit, edit
 from visionqa.engine.repair.suspects import Case
@@ -32,7 +32,8 @@ def nearer(case: Case) -> Iterator[Edit]:
             for other in one.rule.declarations
             if other.value == one.value and other.name.endswith(one.name.removeprefix("max-"))
         ]
-        for value in dict.fromkeys(values):
+        # Part of a hole or of a misalignment is still one to the eye, so the least is kept.
+        for value in list(dict.fromkeys(values))[-1 if case.checks <= {"gap", "alignment"} else 0 :]:
             if case.holds_from and not one.rule.is_nested:  # where it does no harm, it stays as it was asked for
                 nearer = {each.name: value + each.importance for each in twins}
                 narrow = in_media(
@@ -49,7 +50,9 @@ def _values(case: Case, one: Declaration) -> list[str]:
     node = next(iter(related or styled), None)
     if node is None or ("contrast" in case.checks) != (one.name == "opacity") or "var(" in one.value:
         return []
-    if "%" in one.value and "width" in one.name:  # a share of a row says how many items it holds
+    if (
+        "%" in one.value and "width" in one.name and not node.is_picture
+    ):  # a share of a row says how many items it holds
         return []
     twin = case.scene.twin(node)
     if node.tag == "iframe" and one.name == "height":
@@ -63,7 +66,7 @@ def _values(case: Case, one: Declaration) -> list[str]:
 def _between(one: Declaration, twin: Node, node: Node) -> list[str]:
     if one.name in ("margin", "padding") and "auto" not in one.value:
         pairs = list(zip(sides(twin.style[one.name]), sides(node.style[one.name]), strict=True))
-        return [_shorthand([px(old + (new - old) * kept) for old, new in pairs]) for kept in KEPT]
+        return [shorthand([px(old + (new - old) * kept) for old, new in pairs]) for kept in KEPT]
     if one.name in ("transform", "scale", "zoom", "translate"):
         rest = 1 if one.name in ("scale", "zoom") or one.value.startswith("scale") else 0
         is_one_function = one.value.count("(") <= 1
@@ -100,8 +103,3 @@ def _moved(value: str, rest: float, kept: float) -> str:
         return f"{round(number, 0 if value.startswith('px', found.end()) else 2) + 0:g}"
 
     return NUMBER.sub(nearer_to_rest, value)
-
-
-def _shorthand(values: list[str]) -> str:
-    top, right, bottom, left = values
-    return " ".join(values if right != left else [top, right, bottom] if top != bottom else dict.fromkeys([top, right]))

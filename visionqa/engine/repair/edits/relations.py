@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from visionqa.engine.geometry import Box
 from visionqa.engine.measure import relations
 from visionqa.engine.measure.snapshot import Node, sides
-from visionqa.engine.repair.edits.writing import Style, from_this_width, giving, px
+from visionqa.engine.repair.edits.writing import Style, from_this_width, giving, px, shorthand
 from visionqa.engine.repair.source import Edit, edit
 from visionqa.engine.repair.suspects import Case, pseudo_of
 
 SPACE_PX = 8
 OFFSETS = ("margin-top", "top", "vertical-align", "align-self")
+PUSHES = ("padding-top", "line-height")
 
 
 def restoring(case: Case) -> Iterator[Edit]:
@@ -60,9 +60,17 @@ def _row(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
         shrinking = Style(items, {"flex-shrink": "1", "min-width": "0"}, media=media)
         yield from giving(case, Style([node], row, media=media))
         yield from giving(case, Style([node], row, media=media), shrinking)
+    if twin and (count := len(max(relations.lines(relations.items(twin)), key=len, default=[]))) > 1:
+        spaced = [one for one in items if "margin" in case.scene.differences(one)]
+        margins = max((sum(sides(one.style["margin"])[1::2]) for one in spaced), default=0)
+        share = {"max-width": f"calc(100% / {count} - {px(margins)})"}
+        yield from giving(case, Style(spaced, share, media=media))
 
 
 def _line(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
+    if other is None and "its first line" in case.said:  # the text was pushed off its icon
+        yield from (edit(one.removed()) for one in case.declarations if one is case.cause and one.name in PUSHES)
+        return
     if other is None:  # it has left the middle
         yield from giving(case, Style(case.harmed, {"margin-inline": "auto"}))
         yield from giving(case, Style(case.harmed, {"text-align": "center"}))
@@ -85,7 +93,8 @@ def _line(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
     if offsets and (len(case.sheet.declarations) > 1 or case.code.js):
         yield edit(offsets[0].removed())
     if higher is other and not offsets:  # it was pushed down, so the others follow
-        row = [one for one in case.scene.nodes if one.compound == higher.compound and abs(one.box.y - higher.box.y) < 2]
+        level = (one for one in case.scene.nodes if abs(one.box.y - higher.box.y) < 2)
+        row = [one for one in level if (one.tag, one.classes[:1]) == (higher.tag, higher.classes[:1])]
         room = {"margin-top": px(_margin_above(higher) + drop)}
         yield from giving(case, Style(row, room, media=from_this_width(case), suits=lambda _: False))
 
@@ -124,9 +133,7 @@ def _size(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
 
 def _space(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
     if other is None or other.contains(node):  # at the edge of its box
-        box = other or node.block
-        if not any(one.name.startswith("padding") for one in case.declarations):
-            yield from giving(case, Style([box], {"padding-inline": px(2 * SPACE_PX)}))
+        yield from _padded(case, other or node.block)
         return
     new, old = (other, node) if other.made or case.scene.rules(other) else (node, other)
     new = [above for above in new.lineage() if above.made or above is new][-1]
@@ -135,7 +142,20 @@ def _space(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
     else:
         side = "top" if new.box.y > old.box.y else "bottom"
     if not any(one.name.startswith(("margin", "padding", "gap")) and one is case.cause for one in case.declarations):
+        alike = [one for one in (new.parent or new).children if one.compound == new.compound and one.seen]
         yield from giving(case, Style([new], {f"margin-{side}": px(SPACE_PX)}))
+        yield from giving(case, Style(alike, {f"margin-{side}": px(SPACE_PX)}))
+
+
+def _padded(case: Case, box: Node) -> Iterator[Edit]:
+    """Padding that the code took away is given back only as far as the text needs it."""
+    for one in (one for one in case.declarations if one.name == "padding"):
+        for node in [node for node in case.styled_by(one.rule) if node.is_related(box)][:1]:
+            twin = case.scene.twin(node)
+            old = min(sides(twin.style["padding"])) if twin else 0
+            least = max(SPACE_PX, old / 2) if old else 2 * SPACE_PX
+            yield edit(one.becomes(shorthand([px(max(side, least)) for side in sides(node.style["padding"])])))
+    yield from giving(case, Style([box], {"padding-inline": px(2 * SPACE_PX)}))
 
 
 def _held(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
@@ -149,9 +169,11 @@ def _held(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
 
 
 def _rank(case: Case, heading: Node, body: Node | None) -> Iterator[Edit]:
-    """For a new heading. One of the page's has a size to go back towards."""
+    """A heading keeps ahead of a text that has grown. One that was made smaller has a size to go back towards."""
     if body and heading.made and not case.scene.twin(heading):
         yield from giving(case, Style(case.harmed, {"font-size": px(body.font_size * 1.25), "font-weight": "700"}))
+    elif body and (old := case.scene.twin(body)) and old.font_size < body.font_size <= old.font_size * 2:
+        yield from giving(case, Style(case.harmed, {"font-size": px(body.font_size * 1.25)}))
 
 
 def _bullets(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
@@ -178,34 +200,3 @@ RESTORERS = {
     "hierarchy": _rank,
     "content": _bullets,
 }
-
-
-def fitting(case: Case) -> Iterator[Edit]:
-    """For content that the code has made too long, in a box whose limits are the page's own."""
-    if not (case.harmed and case.checks & {"page_overflow", "spill", "clipped_text", "overlap"}):
-        return
-    node = case.harmed[0]
-    near = [*node.lineage()][:4]
-    if unbroken := [
-        one for one in near if one.style.get("white-space") == "nowrap" and not case.scene.sets(one, "white-space")
-    ]:
-        yield from giving(case, Style(unbroken[:1], {"white-space": "normal"}))
-    if rows := [
-        one
-        for one in near
-        if one.style.get("flex-wrap") == "nowrap" and one.style["flex-direction"] == "row" and len(one.children) > 1
-    ]:
-        yield from giving(case, Style(rows[:1], {"flex-wrap": "wrap"}))
-    if "page_overflow" in case.checks and node.made:
-        yield from giving(case, Style([node], {"max-width": "100%", "box-sizing": "border-box"}))
-    box = case.sightings[0].fault.other
-    if (
-        box
-        and box.contains(node)
-        and not node.positioned
-        and not case.scene.declared(box) & {"height", "max-height", "width"}
-    ):
-        _, _, right, bottom = Box.around([node.box, *(word.box for word in node.words)]).room_in(box.box)
-        if min(right, bottom) < -2:
-            side = "height" if bottom < right else "width"
-            yield from giving(case, Style([box], {side: "auto", f"min-{side}": px(getattr(box.box, side))}))

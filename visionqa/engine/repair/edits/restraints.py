@@ -35,6 +35,8 @@ MEANS = {
     "outline(-style|-width)?|box-shadow": ("none|0(px)?", {"behaviour"}),
 }
 LENGTH = re.compile(r"[\d.]+(px|r?em|ch|vw|vh)")
+RIGID = re.compile(r"none|(\d+) 0 (\S+)")
+ONLY_IMAGES = re.compile(r"(url|[\w-]+-gradient)\(.*\)", re.S)
 
 
 def easing(case: Case) -> Iterator[Edit]:
@@ -61,7 +63,9 @@ def _is_a_means(case: Case, one: Declaration) -> bool:
 
 def _grown(case: Case, one: Declaration) -> Iterator[Edit]:
     nodes = [node for node in case.styled_by(one.rule) if node.seen]
-    if not (case.checks & (OUT_OF_ROOM | {"behaviour"}) and LENGTH.fullmatch(one.value)) or pseudo_of(one.rule):
+    if not (case.checks & (OUT_OF_ROOM | {"behaviour", "dialogs"}) and LENGTH.fullmatch(one.value)) or pseudo_of(
+        one.rule
+    ):
         return
     is_picture = any(node.is_picture for node in nodes)
     if one.name in ("height", "max-height") and not is_picture:
@@ -96,6 +100,15 @@ def _lacking_height(node: Node) -> float:
     return lacking if lacking > 2 else 0
 
 
+def _without_its_resets(case: Case, one: Declaration) -> Iterator[Edit]:
+    """The shorthand also wipes the size of a photo, the tick of a box, and the clipping of a gradient to its text."""
+    olds = [twin.style for node in case.styled_by(one.rule) if (twin := case.scene.twin(node))]
+    if not ONLY_IMAGES.fullmatch(one.value):
+        yield from [edit(one.becomes(one.value, "background-color"))] if "behaviour" in case.checks else ()
+    elif "contrast" not in case.checks or any("text" in style.get("background-clip", "") for style in olds):
+        yield edit(one.becomes(one.value, "background-image"))
+
+
 def _reworded(case: Case, one: Declaration) -> Iterator[Edit]:
     """Another value that does the same job without the harm."""
     name, value, checks = one.name, one.value, case.checks
@@ -106,8 +119,12 @@ def _reworded(case: Case, one: Declaration) -> Iterator[Edit]:
         yield edit(one.becomes("-0.03em"))
     elif name == "font-size" and "cramped_text" in checks and largest < 12:
         yield edit(one.becomes("11px" if value.endswith("px") else f"max({value}, 11px)"))
-    elif name == "flex-wrap" and value == "nowrap" and checks & OUT_OF_ROOM:
-        yield edit(one.becomes("wrap"))
+    elif name == "flex" and (rigid := RIGID.fullmatch(value)) and checks & OUT_OF_ROOM:
+        yield edit(*one.rule.setting({"flex": f"{rigid[1] or 0} 1 {rigid[2] or 'auto'}", "min-width": "0"}))
+    elif name == "background" and checks & {"stretched_image", "behaviour", "unseen_element", "contrast"}:
+        yield from _without_its_resets(case, one)
+    elif name == "filter" and one.rule.selector == "body" and len(one.rule.declarations) == 1 and "pinned" in checks:
+        yield edit(one.rule.selectors[0].replaced("html"))  # where alone it leaves fixed things fixed
     elif name == "grid-template-columns" and checks & OUT_OF_ROOM and "minmax" not in value:
         yield edit(one.becomes(re.sub(r"[\d.]+(px|r?em|fr)", r"minmax(0, \g<0>)", value)))
     elif name == "width" and re.fullmatch("100(vw|%)", value) and checks & OUT_OF_ROOM:

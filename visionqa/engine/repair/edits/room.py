@@ -99,6 +99,15 @@ def _for_a_bar(case: Case, bar: Node) -> Iterator[Edit]:
     if position and position.value == "fixed" and edge == "top" and (is_first or twin):
         yield from giving(case, *_pushed(held, edge, room), also=[position.becomes("sticky")])
     yield from giving(case, padding, *_pushed(held, edge, room))
+    if edge == "bottom":  # a body that is as high as the screen does not grow by its padding
+        flowing = (node for node in case.scene.nodes if node.layer < 0 and not node.positioned)
+        for last in [node for node in flowing if node.style["display"] != "inline" and _ends_the_page(node)][:1]:
+            wanted = {"padding-bottom": px(sides(last.style["padding"])[2] + room)}
+            yield from giving(case, Style([last], wanted, suits=lambda _: False), *_pushed(held, edge, room))
+
+
+def _ends_the_page(node: Node) -> bool:
+    return node.box.y > 0 and node.box.bottom > node.page.area.height - CLEAR_PX
 
 
 def _for_a_bar_in_the_flow(case: Case) -> Iterator[Edit]:

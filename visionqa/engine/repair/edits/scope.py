@@ -1,23 +1,21 @@
 """Limits a rule to the elements that it was aimed at, or to the widths at which it holds."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 from visionqa.engine.measure.differences import PAINT
 from visionqa.engine.measure.reach import accidents
-from visionqa.engine.measure.selectors import kind, selector
+from visionqa.engine.measure.selectors import kind
 from visionqa.engine.measure.snapshot import Node
-from visionqa.engine.repair.edits.writing import in_media
-from visionqa.engine.repair.sheet import Declaration, Selector
+from visionqa.engine.repair.edits.writing import exceptions, in_media
+from visionqa.engine.repair.sheet import Declaration
 from visionqa.engine.repair.source import Edit, edit
 from visionqa.engine.repair.suspects import Case, may_match, pseudo_of, subject_of
 
-MOST_EXCEPTIONS = 3
-
 
 def narrowing(case: Case) -> Iterator[Edit]:
+    yield from _to_what_is_new(case)
     rule = case.rule
     if rule is None or rule.is_nested or pseudo_of(rule):
         return
@@ -31,9 +29,9 @@ def narrowing(case: Case) -> Iterator[Edit]:
     meant = [node for node in styled if node not in caught]
     if not (caught and meant and _is_by_accident(case, caught, meant)):
         return
-    if exceptions := _exceptions(caught, meant):
+    if left_out := exceptions(caught, meant):
         fitting = [one for one in rule.selectors if any(may_match(one, node) for node in caught)]
-        yield edit(*(one.replaced(_except(one, exceptions)) for one in fitting))
+        yield edit(*(one.replaced(f"{one.text}:not({', '.join(left_out)})") for one in fitting))
 
 
 def _sort(node: Node) -> tuple[str, ...]:
@@ -47,37 +45,29 @@ def _is_by_accident(case: Case, caught: list[Node], meant: list[Node]) -> bool:
         return False
     if any(node in scene.claimed for node in meant) or all(node in scene.remember(accidents) for node in caught):
         return True
-    is_ink = isinstance(case.cause, Declaration) and case.cause.name == "color"
+    is_in_a_state = any(one.verb in ("hover", "focus") for one in case.sightings[0].attempts)
+    is_ink = isinstance(case.cause, Declaration) and case.cause.name == "color" and not is_in_a_state
     is_broad = any(not re.search(r"[.#]", subject_of(one)) for one in rule.selectors)
     return is_ink or (
         is_broad and not case.checks & {"contrast", "stretched_image", "label_centre"} and len(meant) >= 2
     )
 
 
-def _exceptions(caught: list[Node], meant: list[Node]) -> list[str]:
-    """Few selectors that match all that was caught, and nothing that was meant."""
-    taken = {name for node in meant for name in _names(node)}
-    found: list[str] = []
-    while caught and len(found) < MOST_EXCEPTIONS:
-        counts = Counter(name for node in caught for name in _names(node) if name not in taken)
-        name = counts.most_common(1)[0][0] if counts else selector(caught[0])
-        found.append(name)
-        caught = [node for node in caught[not counts :] if name not in _names(node)]
-    return [] if caught else found
-
-
-def _names(node: Node) -> list[str]:
-    """By the parts of the page that it is in, from the outermost, and then by its own id and class."""
-    return [
-        name + " *" * (above is not node)
-        for above in reversed(list(node.lineage()))
-        for name in (selector(above), kind(above))
-        if re.fullmatch(r"[.#][\w-]+|header|nav|aside|footer|form|table|dialog", name)
-    ]
-
-
-def _except(one: Selector, exceptions: list[str]) -> str:
-    return f"{one.text}:not({', '.join(exceptions)})"
+def _to_what_is_new(case: Case) -> Iterator[Edit]:
+    """Bare tags, such as `ul li`, were written for a new block and reach the page's own too."""
+    splices = []
+    for rule in (rule for rule in case.sheet.rules if not rule.is_nested):
+        styled = case.styled_by(rule)
+        roots = {[one for one in node.lineage() if one.made][-1] for node in styled if node.made}
+        homes = {f"#{root.id}" if root.id else kind(root) for root in roots}
+        is_struck = any(not node.made and any(map(node.is_related, case.involved[:50])) for node in styled)
+        if is_struck and len(homes) == 1 and (home := homes.pop())[0] in ".#":
+            for one in (one for one in rule.selectors if re.fullmatch(r"[\w\s>:-]+", one.text)):
+                first, rest = re.split(r"(?=[\s>:]|$)", one.text, maxsplit=1)
+                is_root = all(root.tag == first for root in roots)
+                splices.append(one.replaced(home + rest if is_root else f"{home} {one.text}"))
+    if splices:
+        yield edit(*splices, changes_content=True)
 
 
 def _own_class(case: Case, new: list[Node], struck: list[Node]) -> Iterator[Edit]:

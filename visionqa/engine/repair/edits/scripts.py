@@ -1,12 +1,11 @@
 """Another way to say what a statement does, which leaves the page's elements, handlers and forms whole."""
 
-import json
 import re
 from collections.abc import Iterator
 
-from visionqa.engine.measure.selectors import called, kind, of_kind, selector
-from visionqa.engine.measure.snapshot import Node
-from visionqa.engine.repair.script import Statement
+from visionqa.engine.measure.selectors import kind, of_kind
+from visionqa.engine.repair.edits.statements import literal
+from visionqa.engine.repair.script import Statement, below
 from visionqa.engine.repair.source import Edit, Splice, edit, quote
 from visionqa.engine.repair.suspects import WRITES, Case
 
@@ -41,17 +40,20 @@ REWRITES = [
     ),
 ]
 INTERFERES = re.compile(r"[\w.]+\.(stop(Immediate)?Propagation|preventDefault)\(\);?|return false;?")
-REPEATS = re.compile(r"\.(click|submit|requestSubmit|dispatchEvent|push)\(")
+REPEATS = re.compile(r"\.(click|submit|requestSubmit|dispatchEvent|push|trigger|toggle\w*)\(")
+NUMBER_READERS = ("parseFloat", "parseInt", "Number")
+# Where a comma may be the decimal mark, dropping it would show a wrong price.
+DECIMAL_COMMA = re.compile(r"\d,\d\d?(?!\d)|\d\.\d{3}(?!\d)")
 
 
 def rewriting(case: Case) -> Iterator[Edit]:
-    yield from _for_forms(case)
     statements = [part for part in (case.cause, *case.suspects) if isinstance(part, Statement)]
     for one in list(dict.fromkeys(statements))[:MOST_STATEMENTS]:
         yield from _rewritten(case, one)
         yield from _guarded(case, one)
     yield from _without_copying(case)
     yield from _waiting(case)
+    yield from _reading_prices(case)
 
 
 def _rewritten(case: Case, one: Statement) -> Iterator[Edit]:
@@ -60,8 +62,10 @@ def _rewritten(case: Case, one: Statement) -> Iterator[Edit]:
         if case.checks & checks and not case.script.holds_others(one) and (found := re.fullmatch(pattern, bare, re.S)):
             text = re.sub(r"\.\.\.(['\"])([\w -]+)\1\.split\(' '\)", _listed, found.expand(becomes))
             yield edit(one.replaced(text + one.text[len(bare) :]), changes_content="content" in case.checks)
-    is_twice = re.search(r"twice|doubled|more than once|\d times", case.said) and REPEATS.search(bare)
-    if INTERFERES.fullmatch(one.text) or (is_twice and one is case.cause and not case.script.holds_others(one)):
+    # What is switched twice seems to do nothing.
+    is_twice = re.search(r"twice|doubled|more than once|\d times|now does nothing", case.said) and REPEATS.search(bare)
+    is_suspect = one is case.cause or (one.is_in_a_callback and ".push(" not in bare)
+    if INTERFERES.fullmatch(one.text) or (is_twice and is_suspect and not case.script.holds_others(one)):
         yield from [edit(one.removed())] if case.checks & (OF_USE | {"scroll_lock"}) else ()
 
 
@@ -77,7 +81,7 @@ def _guarded(case: Case, one: Statement) -> Iterator[Edit]:
         copy = copies[-1]
         mark = f"#{copy.id}" if copy.id else kind(copy)
         if copy.id or (mark.startswith(".") and len(of_kind(copy, copy.page.nodes[0])) == 2):
-            yield edit(_before(one, f"if (!document.querySelector({_literal(case, mark)})) "), changes_content=True)
+            yield edit(_before(one, f"if (!document.querySelector({literal(case, mark)})) "), changes_content=True)
     # One item of a list lacks what the others have.
     lookup = re.search(rf"\b(?!document)\w+\.querySelector\({TEXT}\)(?=\.)", one.text)
     if lookup and "null" in case.said and one is case.cause and one.is_in_a_callback:
@@ -95,53 +99,28 @@ def _without_copying(case: Case) -> Iterator[Edit]:
             yield edit(case.script.span(*found.span()).replaced(found[1]))
 
 
+def _reading_prices(case: Case) -> Iterator[Edit]:
+    """A price such as $49 is no number until its sign is taken off."""
+    if '"NaN"' not in case.said or not isinstance(case.cause, Statement):
+        return
+    texts = [node.text for node in case.scene.page.nodes if not node.made]
+    texts += [old.text for node in case.harmed if (old := case.scene.twin(node))]
+    if any(map(DECIMAL_COMMA.search, texts)):
+        return
+    for node in (part for one in (case.cause, *case.script.statements) for part in below(one.node)):
+        parent, call = node.parent, node.parent and node.parent.parent
+        is_factor = parent and parent.type == "binary_expression" and parent.children[1].type in ("*", "/", "-")
+        is_read = call and call.type == "call_expression" and case.script.part(call.children[0]).text in NUMBER_READERS
+        if (is_factor or is_read) and node.type in ("identifier", "member_expression"):
+            part = case.script.part(node)
+            yield edit(part.replaced(rf"{part.text}.replace(/[^\d.]/g, '')"), changes_content=True)
+
+
 def _waiting(case: Case) -> Iterator[Edit]:
     awaited, js = case.sightings[0].fault.selector, case.code.js
     if awaited and re.search(r"before .*exists", case.said):
-        opening = f"waitForElement({_literal(case, awaited)}, () => {{"
+        opening = f"waitForElement({literal(case, awaited)}, () => {{"
         words = f"put the script in {quote(opening + ' ... });')}"
         yield edit(
             Splice("js", 0, 0, f"{opening}\n", words), Splice("js", len(js), len(js), "\n});"), changes_content=True
         )
-
-
-def _for_forms(case: Case) -> Iterator[Edit]:
-    attempt, scene = case.sightings[0].fault.attempt, case.scene
-    if attempt is None or attempt.node is None or attempt.control is None:
-        return
-    nodes, fields = {node.key: node for node in scene.page.nodes}, attempt.variation.fields
-    showing = {field.key for field in fields if field.shows}
-    if hidden := [nodes[key] for key in attempt.variation.invalid if key in nodes and key not in showing]:
-        note = (
-            f"The repair stops {' and '.join(map(called, hidden))} from being required. The server may still refuse "
-            "the form without it, so send it once for real."
-        )
-        yield edit(_appended(case, [f"{_found(case, node)}.required = false;" for node in hidden]), note=note)
-    lost = [old.name for old in attempt.control.fields if old.name not in {"", *(field.name for field in fields)}]
-    known = {old.name for old in attempt.control.fields} - {""}
-    nameless = [nodes[field.key] for field in fields if field.name not in known and field.key in nodes]
-    if len(lost) == 1 and (changed := [node for node in nameless if node.made or node.edited]):
-        yield edit(_appended(case, [f"{_found(case, changed[0])}.name = {_literal(case, lost[0])};"]))
-    for node, twin in scene.twins.items():
-        form = scene.successors.get(home) if (home := twin.form) else None
-        if form and (node.input_type or twin.submits) and not node.form:
-            name = form.id or "ab-form"
-            naming = [f"{_found(case, form)}.id = {_literal(case, name)};"] * (not form.id)
-            joining = f"{_found(case, node)}.setAttribute({_literal(case, 'form')}, {_literal(case, name)});"
-            yield edit(_appended(case, [*naming, joining]))
-
-
-def _found(case: Case, node: Node) -> str:
-    return f"document.querySelector({_literal(case, selector(node))})"
-
-
-def _literal(case: Case, text: str) -> str:
-    """In the author's kind of quotation marks. It may be the page's text, so it is escaped."""
-    written, js = json.dumps(text), case.code.js
-    return f"'{written[1:-1]}'" if "'" not in text and js.count("('") >= js.count('("') else written
-
-
-def _appended(case: Case, lines: list[str]) -> Splice:
-    end = len(case.code.js.rstrip())
-    words = f"add {quote(' '.join(lines))} to the script"
-    return Splice("js", end, end, "\n" * bool(end) + "\n".join(lines), words)

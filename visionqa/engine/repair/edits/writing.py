@@ -1,5 +1,7 @@
 """Gives elements a style in as few lines as will do: in one of the author's rules, or else in a new one beside it."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -12,6 +14,7 @@ from visionqa.engine.repair.source import Edit, Splice
 from visionqa.engine.repair.suspects import Case, may_match, pseudo_of
 
 MOST_SELECTORS = 10  # in one edit; more is a pile of overrides
+MOST_EXCEPTIONS = 3
 NARROWEST_BREAKPOINT = 480
 
 
@@ -21,6 +24,7 @@ class Style:
     values: Values
     suffix: str = ""  # a pseudo-element or a state
     media: str = ""
+    within: str = ""  # a selector that goes before theirs, such as that of a hovered ancestor
     suits: Callable[[Node], bool] | None = None  # other elements that may get it too; by default, those just like them
 
     def may_reach(self, node: Node) -> bool:
@@ -29,8 +33,11 @@ class Style:
         return self.suits(node) if self.suits else any(node.compound == one.compound for one in self.nodes)
 
 
-def giving(case: Case, *styles: Style, also: Iterable[Splice] = ()) -> Iterator[Edit]:
-    """One edit, or none if that cannot be said briefly. A stylesheet does not reach into a shadow root."""
+def giving(case: Case, *styles: Style, also: Iterable[Splice] = (), in_all_states: bool = False) -> Iterator[Edit]:
+    """One edit, or none if that cannot be said briefly. A stylesheet does not reach into a shadow root.
+
+    `in_all_states` keeps it `!important`, without which the page's `:hover` and `:focus` rules may win.
+    """
     styles, also = tuple(style for style in styles if style.nodes), tuple(also)
     if not (styles or also) or any(node.host >= 0 for style in styles for node in style.nodes):
         return
@@ -42,7 +49,7 @@ def giving(case: Case, *styles: Style, also: Iterable[Splice] = ()) -> Iterator[
         for force in (False, True)
     )
     # The forced one tells whether the idea works at all.
-    yield replace(forced, gentler=plain) if styles else plain
+    yield replace(forced, gentler=None if in_all_states else plain) if styles else plain
 
 
 def _splices(case: Case, style: Style, home: Rule | list[str], force: bool) -> list[Splice]:
@@ -60,7 +67,7 @@ def in_media(query: str, rule: str) -> str:
 
 
 def _own_rule(case: Case, style: Style) -> Rule | None:
-    for rule in [] if style.media else reversed(case.sheet.rules):
+    for rule in [] if style.media or style.within else reversed(case.sheet.rules):
         styled = case.styled_by(rule)
         if pseudo_of(rule) == style.suffix and set(styled) >= set(style.nodes) and all(map(style.may_reach, styled)):
             return rule
@@ -68,6 +75,8 @@ def _own_rule(case: Case, style: Style) -> Rule | None:
 
 
 def selectors_for(case: Case, style: Style) -> list[str]:
+    if style.within:
+        return list(dict.fromkeys(f"{style.within} {kind(node)}" for node in style.nodes))
     found: list[str] = []
     covered: set[Node] = set()
     for node in style.nodes:
@@ -98,6 +107,28 @@ def _ways_to(case: Case, node: Node) -> Iterator[tuple[str, list[Node]]]:
             yield f"{selector(scope)} {kind(node)}", reached
 
 
+def exceptions(left_out: list[Node], meant: list[Node]) -> list[str]:
+    """Few plain selectors that match all that is left out and nothing that is meant, or else none."""
+    taken = {name for node in meant for name in _names(node)}
+    found: list[str] = []
+    while left_out and len(found) < MOST_EXCEPTIONS:
+        counts = Counter(name for node in left_out for name in _names(node) if name not in taken)
+        name = counts.most_common(1)[0][0] if counts else selector(left_out[0])
+        found.append(name)
+        left_out = [node for node in left_out[not counts :] if name not in _names(node)]
+    return [] if left_out or any(":nth" in name for name in found) else found
+
+
+def _names(node: Node) -> list[str]:
+    """By the parts of the page that it is in, from the outermost, and then by its own id and class."""
+    return [
+        name + " *" * (above is not node)
+        for above in reversed(list(node.lineage()))
+        for name in (selector(above), kind(above))
+        if re.fullmatch(r"[.#][\w-]+|header|nav|aside|footer|form|table|dialog|button|input|select", name)
+    ]
+
+
 def from_this_width(case: Case) -> str:
     """For a value that suits the page as it is laid out here, and not as it is on a narrower screen."""
     width = case.scene.page.screen.width
@@ -108,3 +139,8 @@ def from_this_width(case: Case) -> str:
 
 def px(length: float) -> str:
     return f"{round(length)}px" if round(length) else "0"
+
+
+def shorthand(values: list[str]) -> str:
+    top, right, bottom, left = values
+    return " ".join(values if right != left else [top, right, bottom] if top != bottom else dict.fromkeys([top, right]))

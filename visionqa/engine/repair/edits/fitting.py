@@ -1,0 +1,84 @@
+"""Lets content that has grown fit its box, its row or the screen."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from visionqa.engine.geometry import Box
+from visionqa.engine.measure import relations
+from visionqa.engine.measure.snapshot import Node, pixels
+from visionqa.engine.repair.edits.restraints import OUT_OF_ROOM
+from visionqa.engine.repair.edits.writing import Style, giving, px
+from visionqa.engine.repair.source import Edit
+from visionqa.engine.repair.suspects import Case
+
+STICKING_OUT = {"page_overflow", "spill", "clipped_text", "overlap"}
+NEAREST = 4  # ancestors
+SCREEN_MARGIN_PX = 24
+SMALLEST_SHARE = 0.45  # of a headline's size
+
+
+def fitting(case: Case) -> Iterator[Edit]:
+    if case.harmed and case.checks & STICKING_OUT:
+        yield from _wrapping_text(case)
+    if case.harmed and case.checks & OUT_OF_ROOM:
+        yield from _sharing_a_row(case)
+    if case.harmed and case.checks & STICKING_OUT:
+        if "page_overflow" in case.checks and case.harmed[0].made:
+            yield from giving(case, Style(case.harmed[:1], {"max-width": "100%", "box-sizing": "border-box"}))
+        yield from _growing_boxes(case)
+        yield from _smaller_type(case, case.harmed[0])
+
+
+def _near(node: Node) -> list[Node]:
+    return [above for above in node.lineage() if above.style][:NEAREST]
+
+
+def _wrapping_text(case: Case) -> Iterator[Edit]:
+    def is_unbroken(node: Node) -> bool:
+        return node.style["white-space"] == "nowrap" and not case.scene.sets(node, "white-space")
+
+    found = (next(filter(is_unbroken, _near(node)), None) for node in case.harmed)
+    if unbroken := list(dict.fromkeys(filter(None, found))):
+        yield from giving(case, Style(unbroken, {"white-space": "normal"}))
+        taller = {"white-space": "normal", "height": "auto"}
+        yield from giving(case, Style([node for node in unbroken if node.control], taller))
+
+
+def _sharing_a_row(case: Case) -> Iterator[Edit]:
+    """Items that the code put side by side stay so if they can shrink. Otherwise the row wraps."""
+    rows = [
+        one
+        for one in _near(case.harmed[0])
+        if one.style.get("flex-wrap") == "nowrap" and one.style["flex-direction"] == "row" and len(one.children) > 1
+    ]
+    for row in rows[:1]:
+        items, is_the_codes = relations.items(row), bool(case.scene.declared(row) & {"flex-wrap", "display"})
+        if is_the_codes and "sizes" not in case.checks:
+            yield from giving(case, Style(items, {"flex-shrink": "1", "min-width": "0"}))
+        if is_the_codes or case.checks & STICKING_OUT or any(item.made for item in items):
+            yield from giving(case, Style([row], {"flex-wrap": "wrap"}))
+
+
+def _growing_boxes(case: Case) -> Iterator[Edit]:
+    """Those whose size is the page's own."""
+    boxes: defaultdict[tuple[str, str], list[Node]] = defaultdict(list)
+    for node, box in ((seen.fault.node, seen.fault.other) for seen in case.sightings):
+        if not (node and box and box.contains(node)) or node.positioned:
+            continue
+        _, _, right, bottom = Box.around([node.box, *(word.box for word in node.words)]).room_in(box.box)
+        if min(right, bottom) < -2 and not case.scene.declared(box) & {"height", "max-height", "width"}:
+            side = "height" if bottom < right else "width"
+            boxes[side, px(getattr(box.box, side))].append(box)
+    yield from giving(case, *(Style(each, {side: "auto", f"min-{side}": size}) for (side, size), each in boxes.items()))
+
+
+def _smaller_type(case: Case, node: Node) -> Iterator[Edit]:
+    """New wording that cannot wrap, on the screens that are too narrow for it."""
+    if not (node.words and (node.edited or node.made)) or case.scene.sets(node, "font-size"):
+        return
+    screen, needed = node.page.screen.width, Box.around(word.box for word in node.words).width + 2 * SCREEN_MARGIN_PX
+    if SMALLEST_SHARE <= screen / needed < 1:
+        values = {"font-size": f"{node.font_size / needed * 100:.1f}vw"}
+        if spacing := pixels(node.style["letter-spacing"]):
+            values["letter-spacing"] = f"{spacing / node.font_size:.2f}em"
+        yield from giving(case, Style([node], values, media=f"(max-width: {px(needed)})", suits=lambda _: False))

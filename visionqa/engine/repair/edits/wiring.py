@@ -1,0 +1,45 @@
+"""Makes a control that the code adds do what it was written to do."""
+
+import re
+from collections.abc import Iterator
+
+from visionqa.engine.measure.dialogs import says_close
+from visionqa.engine.measure.selectors import selector
+from visionqa.engine.measure.snapshot import Node
+from visionqa.engine.repair.edits.statements import appended, found, literal
+from visionqa.engine.repair.edits.writing import Style, giving
+from visionqa.engine.repair.source import Edit, edit
+from visionqa.engine.repair.suspects import Case
+
+# By what the fault says: a piece of script that does not do what it seems to, and one that does.
+PITFALLS = [
+    ("does the job of|throws", r"\bvar\b", "let"),  # in a loop, all handlers share a `var`
+    ("nothing|clears it away", r"\bdata-bs-(?=toggle|target|dismiss)", "data-"),
+    ("nothing|clears it away", r"\bdata-(?=toggle|target|dismiss)", "data-bs-"),
+    ("nothing", r"document\.body(?=\.scroll)", "document.scrollingElement"),
+    ("twice|also", r"\breturn false\b", "window.event.preventDefault()"),
+    ("without the field", r"(?<=\.)disabled(?=\s*=\s*true)", "readOnly"),
+    ("'push'|dataLayer is not", r"(window\.)?\bdataLayer(?=\.push\()", "(window.dataLayer ||= [])"),
+]
+
+
+def wiring(case: Case) -> Iterator[Edit]:
+    if not case.checks & {"behaviour", "dialogs"}:
+        return
+    for sign, pitfall, meant in PITFALLS:
+        places = re.finditer(pitfall, case.code.js) if re.search(sign, case.said) else ()
+        yield edit(*(case.script.span(*place.span()).replaced(meant) for place in places))
+    new = [above for node in case.harmed[:1] for above in node.lineage() if above.made]
+    if new and re.search("nothing|clears it away", case.said):
+        yield from _closing(case, new[-1])
+
+
+def _closing(case: Case, panel: Node) -> Iterator[Edit]:
+    if re.search(r"\.hidden\s*=", case.code.js):  # any `display` outranks the attribute
+        yield from giving(case, Style([panel], {"display": "none"}, "[hidden]"))
+    closers = [part for part in panel.subtree() if part.seen and part.control and says_close(part)]
+    if closers and ("dialogs" in case.checks or case.harmed[0] in closers):
+        # On the document, since the panel may be made later.
+        targets, click = literal(case, ", ".join(map(selector, closers))), literal(case, "click")
+        handler = f"(event) => event.target.closest({targets}) && {found(case, panel)}.remove()"
+        yield edit(appended(case, [f"document.addEventListener({click}, {handler});"]))
