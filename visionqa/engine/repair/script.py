@@ -1,15 +1,18 @@
 """A variation's script as its author wrote it: where each statement stands."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
-from visionqa.engine.repair.source import Part, Splice
+from visionqa.engine.repair.source import Part, Splice, quote
 
 DECLARATIONS = {"lexical_declaration", "variable_declaration"}
 STATEMENTS = {"expression_statement", "while_statement", "throw_statement", "return_statement", *DECLARATIONS}
+LOOPS = {"for_statement", "for_in_statement"}
+SHORTEST_QUOTE = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,19 @@ class Statement(Part):
         return splice if stands_alone and not follows_comment else replace(self.blanked(), words=splice.words)
 
 
+class Fragment(Part):
+    """A few characters, which may stand in many places."""
+
+    def replaced(self, text: str) -> Splice:
+        """Its words quote enough of what is around it to find it."""
+        start, end, source = self.start, self.end, self.source
+        while source.count(source[start:end]) > 1 or (end - start < SHORTEST_QUOTE and end - start < len(source)):
+            start -= len(found[0]) if (found := re.search(r"\w*\W?\Z", source[max(start - 40, 0) : start])) else 0
+            end += len(found[0]) if (found := re.match(r"\W?\w*", source[end:])) else 0
+        old, new = source[start:end], source[start : self.start] + text + source[self.end : end]
+        return replace(super().replaced(text), words=f"replace {quote(old)} with {quote(new)}")
+
+
 class Script:
     def __init__(self, js: str) -> None:
         self.js, self._bytes = js, js.encode(errors="surrogatepass")
@@ -58,7 +74,14 @@ class Script:
         return any(map(statement.holds, self.statements))
 
     def span(self, start: int, end: int) -> Part:
-        return Part("js", self.js, start, end)
+        return Fragment("js", self.js, start, end)
+
+    @property
+    def loop_vars(self) -> list[Part]:
+        """Each `var` keyword of which all the turns of a loop share the variable."""
+        loops = (node for node in below(self._program) if node.type in LOOPS)
+        spans = {self._span(node) for loop in loops for node in below(loop) if node.type == "var"}
+        return [self.span(*span) for span in sorted(spans)]
 
     def part(self, node: Node) -> Part:
         return self.span(*self._span(node))

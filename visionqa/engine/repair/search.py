@@ -110,9 +110,8 @@ class Search:
 
     def _attempt(self, version: Version, edit: Edit, spot: Spot) -> Version | None:
         code = edit.on(version.code)
-        if {code, (edit.gentler or edit).on(version.code)} & self._refuted or not (
-            found := self.bench.try_at(code, spot)
-        ):
+        is_refuted = {code, (edit.gentler or edit).on(version.code)} & self._refuted
+        if is_refuted or not (found := self.bench.try_at(code, spot)):
             return None
         tried = Version(code, found, (*version.edits, edit))
         if harm := self._harm(version, tried, spot):

@@ -18,15 +18,16 @@ SMALLEST_SHARE = 0.45  # of a headline's size
 
 
 def fitting(case: Case) -> Iterator[Edit]:
-    if case.harmed and case.checks & STICKING_OUT:
-        yield from _wrapping_text(case)
-    if case.harmed and case.checks & OUT_OF_ROOM:
-        yield from _sharing_a_row(case)
-    if case.harmed and case.checks & STICKING_OUT:
-        if "page_overflow" in case.checks and case.harmed[0].made:
-            yield from giving(case, Style(case.harmed[:1], {"max-width": "100%", "box-sizing": "border-box"}))
+    if not (case.harmed and case.checks & OUT_OF_ROOM):
+        return
+    node, sticks_out = case.harmed[0], case.checks & STICKING_OUT
+    yield from _wrapping_text(case) if sticks_out else ()
+    yield from _sharing_a_row(case)
+    if "page_overflow" in case.checks and node.made:
+        yield from giving(case, Style([node], {"max-width": "100%", "box-sizing": "border-box"}))
+    if sticks_out:
         yield from _growing_boxes(case)
-        yield from _smaller_type(case, case.harmed[0])
+        yield from _smaller_type(case, node)
 
 
 def _near(node: Node) -> list[Node]:
@@ -46,17 +47,18 @@ def _wrapping_text(case: Case) -> Iterator[Edit]:
 
 def _sharing_a_row(case: Case) -> Iterator[Edit]:
     """Items that the code put side by side stay so if they can shrink. Otherwise the row wraps."""
-    rows = [
-        one
-        for one in _near(case.harmed[0])
-        if one.style.get("flex-wrap") == "nowrap" and one.style["flex-direction"] == "row" and len(one.children) > 1
-    ]
-    for row in rows[:1]:
-        items, is_the_codes = relations.items(row), bool(case.scene.declared(row) & {"flex-wrap", "display"})
+    rows = list(filter(_is_one_line, case.harmed[0].lineage()))
+    own = [row for row in rows if case.scene.declared(row) & {"flex-wrap", "display"}]
+    for row in [*own, *(row for row in rows if row in _near(case.harmed[0]))][:1]:
+        items, is_the_codes = relations.items(row), row in own
         if is_the_codes and "sizes" not in case.checks:
             yield from giving(case, Style(items, {"flex-shrink": "1", "min-width": "0"}))
         if is_the_codes or case.checks & STICKING_OUT or any(item.made for item in items):
             yield from giving(case, Style([row], {"flex-wrap": "wrap"}))
+
+
+def _is_one_line(node: Node) -> bool:
+    return node.style.get("flex-wrap") == "nowrap" and node.style["flex-direction"] == "row" and len(node.children) > 1
 
 
 def _growing_boxes(case: Case) -> Iterator[Edit]:

@@ -11,9 +11,7 @@ from visionqa.engine.repair.suspects import Case
 
 INWARDS = {"beforebegin": "afterbegin", "afterend": "beforeend", "before": "prepend", "after": "append"}
 OUTWARDS = {inner: outer for outer, inner in INWARDS.items()} | {"appendChild": "after"}
-PLACE = re.compile(
-    r"""(?<=['"`])(before|after)(begin|end)(?=['"`])|(?<=\.)(before|after|prepend|append(Child)?)(?=\()"""
-)
+PLACE = re.compile(r"\b(before|after)(begin|end)\b|(?<=\.)(before|after|prepend|append(Child)?)(?=\()")
 
 
 def marking_up(case: Case) -> Iterator[Edit]:

@@ -50,10 +50,8 @@ def _values(case: Case, one: Declaration) -> list[str]:
     node = next(iter(related or styled), None)
     if node is None or ("contrast" in case.checks) != (one.name == "opacity") or "var(" in one.value:
         return []
-    if (
-        "%" in one.value and "width" in one.name and not node.is_picture
-    ):  # a share of a row says how many items it holds
-        return []
+    if "%" in one.value and "width" in one.name and not node.is_picture:
+        return []  # a share of a row says how many items it holds
     twin = case.scene.twin(node)
     if node.tag == "iframe" and one.name == "height":
         return [_scaled(one.value, factor) for factor in GROWN] if twin is None else _between(one, twin, node)

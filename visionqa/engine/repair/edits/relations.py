@@ -100,9 +100,11 @@ def _line(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
 
 
 def _margin_above(node: Node) -> float:
-    """A block's margin merges with that of the block before it."""
+    """A block's margin merges with that of the block before it, and a first child's with its parent's."""
     earlier = [one for one in (node.parent or node).children if one.seen and one.index < node.index]
     merged = [sides(one.style["margin"])[2] for one in earlier[-1:] if node.style["display"] == "block"]
+    if not earlier and node.parent and node.parent.box.y == node.box.y and node.style["display"] == "block":
+        merged = [_margin_above(node.parent)]
     return max([sides(node.style["margin"])[0], *merged])
 
 

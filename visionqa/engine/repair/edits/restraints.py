@@ -63,9 +63,8 @@ def _is_a_means(case: Case, one: Declaration) -> bool:
 
 def _grown(case: Case, one: Declaration) -> Iterator[Edit]:
     nodes = [node for node in case.styled_by(one.rule) if node.seen]
-    if not (case.checks & (OUT_OF_ROOM | {"behaviour", "dialogs"}) and LENGTH.fullmatch(one.value)) or pseudo_of(
-        one.rule
-    ):
+    lacks_room = case.checks & (OUT_OF_ROOM | {"behaviour", "dialogs"})
+    if not (lacks_room and LENGTH.fullmatch(one.value)) or pseudo_of(one.rule):
         return
     is_picture = any(node.is_picture for node in nodes)
     if one.name in ("height", "max-height") and not is_picture:
@@ -104,7 +103,7 @@ def _without_its_resets(case: Case, one: Declaration) -> Iterator[Edit]:
     """The shorthand also wipes the size of a photo, the tick of a box, and the clipping of a gradient to its text."""
     olds = [twin.style for node in case.styled_by(one.rule) if (twin := case.scene.twin(node))]
     if not ONLY_IMAGES.fullmatch(one.value):
-        yield from [edit(one.becomes(one.value, "background-color"))] if "behaviour" in case.checks else ()
+        yield from [edit(one.becomes(one.value, "background-color"))] if "is chosen" in case.said else ()
     elif "contrast" not in case.checks or any("text" in style.get("background-clip", "") for style in olds):
         yield edit(one.becomes(one.value, "background-image"))
 

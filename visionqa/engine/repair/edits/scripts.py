@@ -42,6 +42,7 @@ REWRITES = [
 INTERFERES = re.compile(r"[\w.]+\.(stop(Immediate)?Propagation|preventDefault)\(\);?|return false;?")
 REPEATS = re.compile(r"\.(click|submit|requestSubmit|dispatchEvent|push|trigger|toggle\w*)\(")
 NUMBER_READERS = ("parseFloat", "parseInt", "Number")
+PRICE = re.compile(r"[$€£¥] ?\d|\d ?[$€£¥]")
 # Where a comma may be the decimal mark, dropping it would show a wrong price.
 DECIMAL_COMMA = re.compile(r"\d,\d\d?(?!\d)|\d\.\d{3}(?!\d)")
 
@@ -103,9 +104,9 @@ def _reading_prices(case: Case) -> Iterator[Edit]:
     """A price such as $49 is no number until its sign is taken off."""
     if '"NaN"' not in case.said or not isinstance(case.cause, Statement):
         return
-    texts = [node.text for node in case.scene.page.nodes if not node.made]
-    texts += [old.text for node in case.harmed if (old := case.scene.twin(node))]
-    if any(map(DECIMAL_COMMA.search, texts)):
+    wordings = (node.phrase or node.text for node in (case.scene.before or case.scene.after).page.nodes)
+    prices = [text for text in wordings if PRICE.search(text)]
+    if not prices or any(map(DECIMAL_COMMA.search, prices)):
         return
     for node in (part for one in (case.cause, *case.script.statements) for part in below(one.node)):
         parent, call = node.parent, node.parent and node.parent.parent

@@ -13,7 +13,6 @@ from visionqa.engine.repair.suspects import Case
 
 # By what the fault says: a piece of script that does not do what it seems to, and one that does.
 PITFALLS = [
-    ("does the job of|throws", r"\bvar\b", "let"),  # in a loop, all handlers share a `var`
     ("nothing|clears it away", r"\bdata-bs-(?=toggle|target|dismiss)", "data-"),
     ("nothing|clears it away", r"\bdata-(?=toggle|target|dismiss)", "data-bs-"),
     ("nothing", r"document\.body(?=\.scroll)", "document.scrollingElement"),
@@ -26,6 +25,7 @@ PITFALLS = [
 def wiring(case: Case) -> Iterator[Edit]:
     if not case.checks & {"behaviour", "dialogs"}:
         return
+    yield edit(*(word.replaced("let") for word in case.script.loop_vars))
     for sign, pitfall, meant in PITFALLS:
         places = re.finditer(pitfall, case.code.js) if re.search(sign, case.said) else ()
         yield edit(*(case.script.span(*place.span()).replaced(meant) for place in places))
