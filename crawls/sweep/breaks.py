@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import pairwise
 
 from crawls.sweep.sketch import Part, Sketch, Trait
 from visionqa.engine.geometry import Box, BoxIndex
@@ -12,6 +13,7 @@ LEAST_ROW = 3  # items that stay in a row from which one drops
 MOST_ITEM_HEIGHT = 90
 SCROLLS_PX = 20  # a page that scrolls sideways by this much is felt to
 PHOTO_PX = 200
+FULL_WIDTH = 0.9
 TOP_PX = 200  # a page's header lies within this
 
 
@@ -37,7 +39,7 @@ class Break:
 
 
 def breaks_in(sketch: Sketch) -> dict[Break, Break]:
-    found = (*_collisions(sketch), *_cuts(sketch), *_spills(sketch), *_strays(sketch))
+    found = (*_collisions(sketch), *_cuts(sketch), *_spills(sketch), *_strays(sketch), *_dropped_buttons(sketch))
     return {one: one for one in sorted(found, key=lambda one: one.px)}
 
 
@@ -131,6 +133,16 @@ def _strays(sketch: Sketch) -> Iterator[Break]:
         has_dropped = all(last.box.y >= item.box.bottom - NOTICEABLE_PX for item in row)
         if has_dropped and are_level(row) and 2 * sum(map(_is_a_link, items)) > len(items):
             yield Break(Kind.STRAY, (last.key, *(item.key for item in row)), last.box, last.box.y - row[0].box.y)
+
+
+def _dropped_buttons(sketch: Sketch) -> Iterator[Break]:
+    """A field's small button, fallen beneath it. A form that is stacked on purpose has wide fields, and space."""
+    for parent in (part for part in sketch.parts.values() if not part.has(Trait.WRAPS)):
+        for first, last in pairwise(part for part in parent.children if part.shown):
+            is_pair = first.has(Trait.FIELD) and last.has(Trait.CONTROL) and last.is_solid
+            has_fallen = abs(last.box.y - first.box.bottom) <= NOTICEABLE_PX and not last.has(Trait.PLACED)
+            if is_pair and has_fallen and 2 * last.box.width < first.box.width < FULL_WIDTH * parent.box.width:
+                yield Break(Kind.STRAY, (last.key, first.key), last.box, last.box.y - first.box.y)
 
 
 def are_level(parts: list[Part]) -> bool:

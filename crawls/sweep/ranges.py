@@ -11,7 +11,7 @@ from visionqa.engine.measure.relations import NEAR_KIN
 
 NARROWEST, WIDEST = 320, 1440
 NARROWEST_WINDOW = 540  # a page that was not made for a phone is laid out on one as on a desktop
-USUAL = (320, 340, 360, 390, 430, 480, 540, 600, 680, 768, 860, 940, 1024, 1140, 1280, 1440)
+USUAL = (320, 340, 360, 390, 430, 480, 540, 600, 680, 768, 860, 940, 1024, 1080, 1140, 1280, 1440)
 MOST_BREAKPOINT_SIDES = 28
 NEAR_PX = 16
 
@@ -30,8 +30,9 @@ def widths_to_try(sides: Iterable[int], *, fits_phones: bool) -> list[int]:
     """Widest first. A layout is tightest just above a breakpoint, and two that disagree leave a gap."""
     least = NARROWEST if fits_phones else NARROWEST_WINDOW
     edges = sorted(side for side in sides if least <= side <= WIDEST)
-    if len(edges) > MOST_BREAKPOINT_SIDES:  # those that are closest to another are the likeliest to disagree
-        edges = sorted(edges, key=lambda side: -sum(abs(side - other) <= 2 for other in edges))
+    if len(edges) > MOST_BREAKPOINT_SIDES:  # the last width below a breakpoint has the most room, so it goes first
+        tight = {side for side in edges if side - 1 in edges}
+        edges = sorted(edges, key=lambda side: (side not in tight, -sum(abs(side - other) <= 2 for other in edges)))
     edges = edges[:MOST_BREAKPOINT_SIDES]
     usual = [width for width in USUAL if width > least and not any(0 <= width - side < NEAR_PX for side in edges)]
     return sorted({least, *edges, *usual, WIDEST}, reverse=True)

@@ -35,6 +35,11 @@ def row(width, **more):
     return sketch(width, *links, **more)
 
 
+def search(width, field=300, gap=0):
+    button = (field, 0, field + 50, 40) if width > 400 else (0, 40 + gap, 50, 80 + gap)
+    return sketch(width, ("cfb", 0, 0, field, 40), ("cb", *button))
+
+
 def header(width, button_below):
     links = [("nc", 100 * n, 0, 100 * n + 80, 20) if width > 800 else None for n in range(4)]
     return sketch(width, *links, ("ncb", 0, 0, 40, 40) if width < button_below else None)
@@ -54,6 +59,9 @@ def header(width, button_below):
         (lambda w: sketch(w, ("", 0, 300, 99, 480 if w < 400 else 330), holder="b"), [(Kind.SPILL, (320,))]),
         (row, [(Kind.STRAY, (480,))]),
         (lambda w: row(w, holder="w"), []),
+        (lambda w: search(w, field=270), [(Kind.STRAY, (320,))]),
+        (lambda w: search(w, field=270, gap=12), []),
+        (search, []),
         (lambda w: header(w, button_below=700), [(Kind.GONE, (768,))]),
         (lambda w: header(w, button_below=800), []),
     ],

@@ -14,7 +14,7 @@ import { latest } from "../measure/latest.js";
 
 const MOST_LINES = 12;
 const PICTURES = /^(img|svg|video|canvas|iframe|object|embed)$/;
-const MENUS = "nav,header,[role=navigation],[role=banner],ul[class*=nav],ul[class*=menu],#nav,#header,.navbar";
+const MENUS = "nav,header,[role=navigation],[role=banner],:is(ul,div)[class*=nav],ul[class*=menu],#nav,#header";
 const ICONS = "[class*=icon],[class*=symbols]"; // whose word is drawn as one sign
 const range = document.createRange();
 
