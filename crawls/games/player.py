@@ -50,6 +50,8 @@ class Player:
         self._starters: list[Move] = []
         self._banned: set[Move] = set()
         self._lead: Move | None = None  # what a search has found
+        self._prepared: Move | None = None  # the search or the choice that has just done something
+        self._prelude: Move | None = None  # the last of those that a response followed
         self._is_puzzle = False
         self._returns = 0
         self._in_vain: set[tuple[str, Move]] = set()
@@ -116,6 +118,7 @@ class Player:
     def learn(self, choice: Choice, turn: Turn, after: Moment, *, is_switch: bool = False) -> None:
         move, reaction, moment = choice.move, turn.reaction, self._moments[-1]
         self._note_answer(choice, reaction in ADVANCING)
+        self._note_prelude(choice, reaction)
         self._is_puzzle |= move.gesture is Gesture.DRAG and reaction in (Reaction.SOUND, Reaction.COSMETIC)
         if (reaction is Reaction.TOGGLE and move not in self._worked) or is_switch:
             self._banned.add(move)
@@ -149,6 +152,13 @@ class Player:
             if reaction is not Reaction.SCREEN or self._starters.count(move) >= MOST_ANSWERS:
                 self._spent.add(move)
 
+    def _note_prelude(self, choice: Choice, reaction: Reaction) -> None:
+        chooses = reaction is Reaction.SCREEN and choice.move.gesture is Gesture.CLICK and not choice.invitation
+        if reaction is Reaction.LEAD or chooses:
+            self._prepared = choice.move
+        elif reaction is Reaction.PLAY and self._prepared:
+            self._prelude, self._prepared = self._prepared, None
+
     def _note_answer(self, choice: Choice, reacted: bool) -> None:
         if (invitation := choice.invitation) and reacted:
             self._answers[invitation.text] += 1
@@ -159,6 +169,12 @@ class Player:
             if invitation.blocks and not self._starters:
                 self.unanswered.add(invitation.text)
 
+    def _preludes(self, can: Repertoire) -> list[Move]:
+        """Each move may need its own search, as in a typing game, or a click that first chooses a ship or a tower."""
+        if not (self._worked and (last := self._prelude)):
+            return []
+        return [last] if last.parts else [*(can.like(last) or can.buttons)[:1], *can.allowed([last])]
+
     def _offers(self, scene: Scene, moment: Moment) -> list[tuple[list[Move], int, str]]:
         can = Repertoire(scene, self._banned)
         space, enter, middle = press("Space"), press("Enter"), click(scene.spot(0.5, 0.5))
@@ -166,6 +182,8 @@ class Player:
         alike = alike or (can.buttons if self._worked and self._worked[-1].label else [])
         named = can.of([*self._hint[0], *self._keys], []) if self._worked else []
         worked = can.allowed(list(dict.fromkeys(self._worked[::-1]))[:4])
+        chose = any(move.gesture is Gesture.CLICK for move in self._starters[-1:]) and moment.begins
+        places = can.clicks[:2] if chose and scene.board and not self._keys else []
         known = [
             (
                 [move for move in (*alike[:3], *named) if move not in self._met],
@@ -174,6 +192,7 @@ class Player:
             ),
             ([*(move for move in alike if move in worked), *worked], 95, "It has worked"),
             ([*alike[:4], *(can.squares if set(worked) & set(can.clicks) else [])], 85, "Its like has worked"),
+            (self._preludes(can), 85, "It led to the last response"),
         ]
         if self._worked and self.was_stuck:
             return [*known, (can.buttons[:3], 80, "A button")]
@@ -210,6 +229,7 @@ class Player:
                 "It may be a menu",
             ),
             (can.of(self._keys, self._gestures), 90, "The game names it"),
+            (places, 85, "The last click may have chosen something to place"),
             (can.allowed(again), 85, "It started the game"),
             (sorted(common, key=self._met.__contains__), 80, "A common control"),
             (swaps, 80, "It may be a puzzle that refuses most moves"),

@@ -120,8 +120,9 @@ def invitations(scene: Scene, *, ended: bool = False) -> list[Invitation]:
 
 
 def buttons(scene: Scene) -> list[Line]:
-    """Those that may be the game's own, such as "Hit" or "Rock"."""
-    return [line for line in scene.lines if line.pressable and line.box.share_inside(scene.view) > 0.5]
+    """Those that may be the game's own, such as "Hit" or "Rock". Squares come last: they are tried anyway."""
+    found = [line for line in scene.lines if line.pressable and line.box.share_inside(scene.view) > 0.5]
+    return sorted(found, key=lambda line: bool(scene.cells) and scene.is_on_board(line.box.centre))
 
 
 def is_loading(scene: Scene) -> bool:

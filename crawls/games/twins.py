@@ -209,6 +209,8 @@ class Twins:
 
     async def _calm(self, twin: Take, seen: Frame) -> bool:
         """Learn where the twins differ with no cause, until that stops spreading. True if nothing was to learn."""
+        if (seen.differs(self.frame) & ~self.noise).any():  # on a busy machine a picture can be a frame behind
+            self.frame, seen = await _both(self.lead.film(), twin.film())
         for beats in range(MOST_CALMING_BEATS + 1):
             if not self._learn_noise(seen.differs(self.frame)):
                 return beats == 0

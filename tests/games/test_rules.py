@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawls.games import reading
-from crawls.games.moves import ARROWS, press
+from crawls.games.moves import ARROWS, Gesture, press
+from crawls.games.player import Moment, Player
 from crawls.games.reactions import Reaction, by_words
 from crawls.games.repertoire import Repertoire
 from crawls.games.scene import Line, Scene
@@ -138,3 +139,40 @@ def test_too_few_inputs_are_undecided_and_say_what_to_do():
     verdict, reason = decide(Evidence(turns(*[Reaction.NONE] * 12), ever_shown=True))
 
     assert (verdict, "--max-steps" in reason) == ("undecided", True)
+
+
+def responses_within(steps, scene, react):
+    """Lets the player choose, against a game that is only a function from a move to its reaction."""
+    player, line, responses = Player(""), [], 0
+    player.arrive(Moment((), begins=True))
+    while len(line) < steps and (choice := player.invited(scene) or player.next_control(scene)):
+        reaction = react(choice.move, player)
+        line.append(choice.move)
+        responses += reaction is Reaction.PLAY
+        after = Moment(tuple(line), begins=reaction is Reaction.SCREEN)
+        player.learn(choice, Turn(choice.move, 0, reaction, False), after)
+    return responses
+
+
+def test_a_move_may_be_a_click_that_chooses_and_one_that_places():
+    tower, chosen = Line("Tower", Box(700, 20, 80, 30), pressable=True), []
+
+    def react(move, _):
+        if move.label == "Tower" and not chosen:
+            chosen.append(move)
+            return Reaction.SCREEN
+        return Reaction.PLAY if move.gesture is Gesture.CLICK and chosen and chosen.pop() else Reaction.NONE
+
+    assert responses_within(30, Scene(VIEW, Box(0, 0, 600, 600), "canvas", lines=[tower]), react) >= 3
+
+
+def test_a_search_that_found_one_move_is_made_again_for_the_next():
+    word = list("mint")
+
+    def react(move, player):
+        if word and press(word[0]).key in {part.key for part in move.parts}:
+            player.follow(press(word[0]))
+            return Reaction.LEAD
+        return Reaction.PLAY if word and move.key == word[0] and word.pop(0) else Reaction.NONE
+
+    assert responses_within(30, Scene(VIEW, VIEW), react) == 4

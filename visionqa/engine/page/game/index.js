@@ -1,3 +1,4 @@
+import { watchListeners } from "../core/listeners.js";
 import { watchShadows } from "../core/shadows.js";
 import { holdForLoading } from "./holding.js";
 import { skipUnseenPainting } from "./painting.js";
@@ -13,6 +14,7 @@ export function watchGame(date) {
   muteSound();
   holdForLoading();
   watchShadows((root) => roots.push(root));
+  watchListeners();
   skipUnseenPainting();
   watchCanvasText();
   // Each line that is logged is sent to us, and some games log in every frame.

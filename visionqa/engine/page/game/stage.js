@@ -1,5 +1,6 @@
 // Finds the game in a frame, reads its text, and keeps the browser's own reactions to input out of the picture.
 import { isText, rootOf } from "../core/dom.js";
+import { listensFor, PRESSES } from "../core/listeners.js";
 import { viewportOwner } from "../core/scrolling.js";
 import { sheetOf } from "../core/sheets.js";
 import { all, boxOf, inView, isShown, roots } from "./roots.js";
@@ -54,8 +55,8 @@ function* pageLines() {
   const told = new Set();
   for (const element of all("body, body *, :host *").slice(0, 5000)) {
     const pointed = isPointed(element);
-    const isHandled =
-      (element.onclick || (pointed && !isPointed(element.parentElement))) && !element.matches("body,canvas");
+    const listens = element.onclick || listensFor(element, PRESSES);
+    const isHandled = (listens || (pointed && !isPointed(element.parentElement))) && !element.matches("body,canvas");
     const pressable =
       element.matches(PRESSABLE) ||
       Boolean(isHandled && !element.querySelector("canvas") && element.childElementCount < 3);
