@@ -36,6 +36,10 @@ TICK = page(
     "label{display:block;position:relative;margin:16px;padding-left:28px}"
     "label::before{content:'';position:absolute;left:0;top:4px;width:16px;height:16px;background:#111}",
 )
+SIDEBAR = page(
+    "<aside></aside><h1>Dashboards</h1>",
+    "aside{position:fixed;inset:0 auto 0 0;width:180px;background:#ddd}h1{margin-left:210px;font-size:18px}",
+)
 FIXED_HEADER = page(
     "<nav><b>Shop</b></nav><h1>Black Teas Find Kind Folk</h1><main>" + "<p>Loose leaves by post</p>" * 30 + "</main>",
     "nav{position:fixed;inset:0 0 auto;background:#111;color:#fff}b{display:block;height:40px}"
@@ -126,9 +130,11 @@ CASES = {
                 says="cannot be seen",
             ),
             Case("a header that grows over half a line", "nav b{height:74px}", says="leave room", html=FIXED_HEADER),
+            Case("a sidebar that grows over a letter", "aside{width:222px}", says="Dashboards", html=SIDEBAR),
             Case("a box in mid-screen", AFLOAT, add("<div class=box>Get the digest</div>"), html=FIXED_HEADER),
         ],
         [
+            Case("a sidebar that has room to grow", "aside{width:204px}", html=SIDEBAR),
             Case("a header that has room to grow", "nav b{height:52px}", html=FIXED_HEADER),
             Case(
                 "a header that covered as much",

@@ -44,10 +44,7 @@ def find(scene: Scene) -> Findings:
         fix = f"{selector(over)} must be clear of the text of {selector(node)}, and both must show."
         if cover.always and over.layer >= 0 and node.layer < 0:
             fix = f"The page must leave room for {selector(over)}, so that all of its text can be scrolled into view."
-        description = (
-            f'{name(over)} is drawn over {name(node)} and hides at least a third of "{word.text}"; no part of a '
-            "word may be hidden."
-        )
+        description = f'{name(over)} is drawn over {name(node)} and hides some of "{word.text}"; all of it must show.'
         cause = scene.cause(over) or scene.cause(node)
         yield Fault(node, description, fix, cause, weight=node.font_size, other=over)
 

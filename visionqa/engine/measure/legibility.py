@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from visionqa.engine.geometry import BoxIndex
+from visionqa.engine.geometry import Box, BoxIndex
 from visionqa.engine.limits import MOST_COVER_TESTS
 from visionqa.engine.measure import colour, ink
 from visionqa.engine.measure.artifacts import State
@@ -88,10 +88,17 @@ def _under_bars(scene: Scene, scroll: float) -> list[Test]:
                 (node, word, word.box.intersection(box).centre)
                 for word in node.seen_words
                 for box, bar in bars.touching(word.box)
-                if word.box.share_inside(box) > ink.COVERED_SHARE and not _lie_as_before(scene, node, bar, scroll)
+                if _hides(box, node, word) and not _lie_as_before(scene, node, bar, scroll)
             ]
             tests += under[-WORDS_TESTED:]
     return tests
+
+
+def _hides(cover: Box, node: Node, word: Word) -> bool:
+    """No scrolling brings a letter out from under a sidebar, so there one is enough."""
+    is_tall = cover.height > node.page.screen.height / 2
+    letter = node.drawn_font_size / 2 / max(word.box.width, 1)
+    return word.box.share_inside(cover) > (min(letter, ink.COVERED_SHARE) if is_tall else ink.COVERED_SHARE)
 
 
 def _lie_as_before(scene: Scene, text: Node, bar: Node, scroll: float) -> bool:
