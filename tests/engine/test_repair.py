@@ -1,10 +1,13 @@
 """Causes and repairs, in a real browser."""
 
-from tests.engine.lab import DESKTOP, PHONE, checks, page, said
+import pytest
+
+from tests.engine.lab import DESKTOP, PHONE, add, checks, page, said
 from visionqa.engine.findings import Culprit
 from visionqa.engine.inspection import inspect_variation
 from visionqa.engine.repair import diagnose
 from visionqa.engine.repair.bench import Bench, Limit, Spot
+from visionqa.engine.repair.script import Script
 from visionqa.engine.trial import Code, Treatment
 
 FORM = (
@@ -66,7 +69,7 @@ def test_what_is_claimed_is_never_undone_and_the_fix_then_says_what_must_be_true
 def test_a_size_that_harms_only_phones_is_eased_only_there(lab):
     css = "h1 { font-size: 100px; }"
     repair = diagnosed(lab, css, html=page("<h1>Fresh harvests</h1>"), viewports=[PHONE, DESKTOP]).repair
-    assert repair.code.css == css + "\n@media (max-width: 636px) { h1 { font-size: 83px; } }"
+    assert repair.code.css == css + "\n@media (max-width: 459px) { h1 { font-size: 21.2vw; } }"
     assert checks(repair.inspection) == []
 
 
@@ -82,3 +85,60 @@ def test_no_try_is_made_past_the_limit(lab):
         lab, "h1 { color: #eee; margin: 0 }", html=page("<h1>Shop</h1>"), limits=(Limit(0, 9), Limit(9, 0))
     )
     assert (found.tries, found.repair, found.defects[0].cause) == (0, None, None)
+
+
+YARD = page(
+    """<div class=hero><h1>Tea</h1></div><img class=face src=/photo.png alt=Ann>
+    <div class=row><div class=cell>Green</div><div class=cell>Black</div><div class=cell>White</div>
+    <div class=cell>Red</div></div>
+    <p class=price>$48</p><ul class=menu><li>Home</li></ul>
+    <form id=join action=/join method=post><input class=field name=email><button>Go</button></form>""",
+    """.hero{height:200px;color:#fff;background:#111 url(/photo.png) center/cover}h1{margin:0;padding:24px}
+    .face{width:60px;height:60px;border-radius:50%;object-fit:cover}.menu{width:46px;overflow:hidden;padding:0}
+    .row{display:flex;flex-wrap:wrap}.cell{box-sizing:border-box;width:33.3%;height:120px;padding:20px;background:#ddd}
+    .field{margin:4px;border:1px solid #555;border-radius:6px}""",
+)
+CHIPS = """for (var name of ['Green', 'Black']) {
+  const chip = Object.assign(document.createElement('button'), {textContent: name + ' tea', className: 'chip'});
+  chip.onclick = () => (document.querySelector('.price').textContent = name + ' tea');
+  document.body.append(chip);
+}"""
+
+
+@pytest.mark.parametrize(
+    ("css", "js", "mended"),
+    [
+        (".hero{background:linear-gradient(#000a,#000a),url(/photo.png)}", "", ".hero{background-image:"),
+        (".face{width:90px}", "", ".face{width:90px;height:90px}"),
+        (".cell{margin:0 10px}", "", "max-width:calc(100% / 3 - 20px)"),
+        (".cell{padding:0}", "", ".cell{padding:10px}"),
+        ("ul li{padding-left:24px}", add("<ul class=perks><li>Free post</li></ul>"), ".perks li{padding-left:24px}"),
+        ("", add('<input name="town">', "form"), '<input class="field" name="town">'),
+        ("", add('<button type="submit">Join</button>'), '<button form="join" type="submit">'),
+        (
+            "",
+            "const p = document.querySelector('.price'); p.append(' or $' + p.textContent / 4)",
+            "p.textContent.replace(",
+        ),
+        (".chip{margin:4px}", CHIPS, "for (let name of"),
+    ],
+)
+def test_one_small_edit_mends_it(lab, css, js, mended):
+    found = diagnosed(lab, css, js, html=YARD)
+    assert (repair := found.repair), found.failed
+    assert mended in repair.code.css + repair.code.js
+    assert checks(repair.inspection) == []
+
+
+def test_part_of_a_request_is_not_given_up_for_a_repair_that_leaves_a_defect(lab):
+    html = page("<h1>Fresh harvests</h1><p>Since</p>")
+    js = "document.querySelector('p').append(` ${window.year}`)"
+    found = diagnosed(lab, "h1 { margin-left: 800px; width: 300px }", js, html=html)
+    assert found.repair is None
+    assert any("gives up some of what was asked for" in one for one in found.failed)
+
+
+def test_an_edit_of_a_few_characters_says_where_they_are():
+    js = "const p = price(); show(p, p * 2);"
+    at = js.index("p * 2")
+    assert Script(js).span(at, at + 1).replaced("+p").words == "replace `show(p, p * 2` with `show(p, +p * 2`"

@@ -71,7 +71,8 @@ class Rule(Part):
 
     def setting(self, values: Values) -> list[Splice]:
         """Changes the declarations that it has, and adds the others after its last."""
-        splices = [old.becomes(value) for name, value in values.items() if (old := self.get(name))]
+        changed = (old.becomes(value) for name, value in values.items() if (old := self.get(name)))
+        splices = [one for one in changed if one.text != self.source[one.start : one.end]]
         if new := [f"{name}{self.sheet.colon}{value}" for name, value in values.items() if not self.get(name)]:
             last = self.declarations[-1]
             text = "".join(f";{_space_before(last)}{one}" for one in new)

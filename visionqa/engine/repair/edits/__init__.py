@@ -31,7 +31,7 @@ def candidates(case: Case) -> Iterator[Edit]:
         for edit in _made(make, case):
             if (code := edit.on(case.code)) not in seen:
                 seen.add(code)
-                yield replace(edit, concedes=make in CONCEDING)
+                yield replace(edit, concedes=edit.concedes or make in CONCEDING)
 
 
 def _made(make: Callable[[Case], Iterator[Edit]], case: Case) -> Iterator[Edit]:

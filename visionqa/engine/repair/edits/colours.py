@@ -139,7 +139,7 @@ def _styles(case: Case, nodes: list[Node], *, in_a_state: bool = False) -> list[
     merged: defaultdict[tuple[str, Rgb], list[Node]] = defaultdict(list)
     for (suffix, ink, _, is_asked), group in alike.items():
         has_own_ground = "background-color" in case.scene.declared(group[0])
-        wanted = _wanted(case, group, ink, keeps_tone=is_asked and not has_own_ground)
+        wanted = _wanted(case, group, ink, keeps_tone=is_asked and not (has_own_ground or group[0].made))
         if wanted and is_asked and not _is_near(case, group[0], wanted):
             wanted = _just_readable(ink, wanted, [ground for node in group for ground in _grounds(case, node)])
         if wanted and (not is_asked or _is_near(case, group[0], wanted)):

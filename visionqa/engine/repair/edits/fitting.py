@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from visionqa.engine.geometry import Box
 from visionqa.engine.measure import relations
+from visionqa.engine.measure.legibility import LARGE_PX
 from visionqa.engine.measure.snapshot import Node, pixels
 from visionqa.engine.repair.edits.restraints import OUT_OF_ROOM
 from visionqa.engine.repair.edits.writing import Style, giving, px
@@ -14,6 +15,7 @@ from visionqa.engine.repair.suspects import Case
 STICKING_OUT = {"page_overflow", "spill", "clipped_text", "overlap"}
 NEAREST = 4  # ancestors
 SCREEN_MARGIN_PX = 24
+PHONE_PX = 600
 SMALLEST_SHARE = 0.45  # of a headline's size
 
 
@@ -53,8 +55,14 @@ def _sharing_a_row(case: Case) -> Iterator[Edit]:
         items, is_the_codes = relations.items(row), row in own
         if is_the_codes and "sizes" not in case.checks:
             yield from giving(case, Style(items, {"flex-shrink": "1", "min-width": "0"}))
-        if is_the_codes or case.checks & STICKING_OUT or any(item.made for item in items):
-            yield from giving(case, Style([row], {"flex-wrap": "wrap"}))
+        new = [item for item in items if item.made]
+        if relations.is_in_a_bar(row) or not (is_the_codes or new or case.checks & STICKING_OUT):
+            return
+        yield from giving(case, Style([row], {"flex-wrap": "wrap"}))
+        if new and row.page.screen.width < PHONE_PX:
+            media = f"(max-width: {PHONE_PX - 1}px)"
+            stacked = Style([row], {"flex-wrap": "wrap"}, media=media), Style(new, {"flex-basis": "100%"}, media=media)
+            yield from giving(case, *stacked)
 
 
 def _is_one_line(node: Node) -> bool:
@@ -75,12 +83,13 @@ def _growing_boxes(case: Case) -> Iterator[Edit]:
 
 
 def _smaller_type(case: Case, node: Node) -> Iterator[Edit]:
-    """New wording that cannot wrap, on the screens that are too narrow for it."""
-    if not (node.words and (node.edited or node.made)) or case.scene.sets(node, "font-size"):
+    """A headline that cannot wrap, on the screens that are too narrow for it."""
+    if not (node.words and node.font_size >= LARGE_PX and (node.made or case.scene.differences(node))):
         return
-    screen, needed = node.page.screen.width, Box.around(word.box for word in node.words).width + 2 * SCREEN_MARGIN_PX
-    if SMALLEST_SHARE <= screen / needed < 1:
-        values = {"font-size": f"{node.font_size / needed * 100:.1f}vw"}
+    screen, margin = node.page.screen.width, max(node.block.box.x, SCREEN_MARGIN_PX)
+    needed = Box.around(word.box for word in node.words).width + 2 * margin
+    if screen < needed and (share := (screen - 2 * margin) / (needed - 2 * margin)) >= SMALLEST_SHARE:
+        values = {"font-size": f"{node.font_size * share / screen * 100:.1f}vw"}
         if spacing := pixels(node.style["letter-spacing"]):
             values["letter-spacing"] = f"{spacing / node.font_size:.2f}em"
         yield from giving(case, Style([node], values, media=f"(max-width: {px(needed)})", suits=lambda _: False))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from visionqa.engine.measure import relations
 from visionqa.engine.measure.snapshot import Node, sides
@@ -22,6 +23,9 @@ def restoring(case: Case) -> Iterator[Edit]:
 
 def _proportion(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
     twin = case.scene.twin(node)
+    if "circle" in case.said or (twin and twin.box.width == twin.box.height):
+        for one in (one for one in case.declarations[:1] if one.name in ("width", "height") and "%" not in one.value):
+            yield edit(*one.rule.setting(dict.fromkeys(("width", "height"), one.value + one.importance)))
     if twin and "circle" in case.said:
         yield from giving(case, Style(case.harmed, {"flex": "none"}))
         pictures = [one for one in case.harmed if one.is_picture]
@@ -96,7 +100,8 @@ def _line(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
         level = (one for one in case.scene.nodes if abs(one.box.y - higher.box.y) < 2)
         row = [one for one in level if (one.tag, one.classes[:1]) == (higher.tag, higher.classes[:1])]
         room = {"margin-top": px(_margin_above(higher) + drop)}
-        yield from giving(case, Style(row, room, media=from_this_width(case), suits=lambda _: False))
+        pushes = giving(case, Style(row, room, media=from_this_width(case), suits=lambda _: False))
+        yield from (replace(one, concedes=True) for one in pushes)  # it only hides what pushed the first
 
 
 def _margin_above(node: Node) -> float:
@@ -174,6 +179,8 @@ def _rank(case: Case, heading: Node, body: Node | None) -> Iterator[Edit]:
     """A heading keeps ahead of a text that has grown. One that was made smaller has a size to go back towards."""
     if body and heading.made and not case.scene.twin(heading):
         yield from giving(case, Style(case.harmed, {"font-size": px(body.font_size * 1.25), "font-weight": "700"}))
+    elif body and body.made and not case.scene.twin(body):
+        yield from giving(case, Style([body], {"font-size": px(max(heading.font_size * 0.6, 14))}))
     elif body and (old := case.scene.twin(body)) and old.font_size < body.font_size <= old.font_size * 2:
         yield from giving(case, Style(case.harmed, {"font-size": px(body.font_size * 1.25)}))
 
@@ -185,6 +192,11 @@ def _bullets(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
 
 def _ring(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
     if "keyboard's focus" in case.said:
+        root, screen = node.page.nodes[0], node.page.screen
+        for bar in (one for one in case.scene.nodes if one.made and one.layer == one.index and not one.contains(node)):
+            edge = "top" if bar.box.y <= 0 else "bottom"
+            if bar.box.width > screen.width / 2:  # the browser scrolls it only as far as under the bar
+                yield from giving(case, Style([root], {f"scroll-padding-{edge}": px(bar.box.height + SPACE_PX)}))
         ring = {"outline": "2px solid currentColor", "outline-offset": "2px"}
         ring["outline"] = "auto" if node.filled else ring["outline"]  # its text's colour is for its own ground
         yield from giving(case, Style(case.harmed, ring, ":focus-visible", suits=lambda other: other.control))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from visionqa.engine.measure.legibility import LARGE_PX
 from visionqa.engine.measure.snapshot import Node, pixels, sides
+from visionqa.engine.measure.things import SIDES
 from visionqa.engine.repair.edits.writing import px
 from visionqa.engine.repair.sheet import Declaration
 from visionqa.engine.repair.source import Edit, Splice, edit
@@ -35,6 +36,7 @@ MEANS = {
     "outline(-style|-width)?|box-shadow": ("none|0(px)?", {"behaviour"}),
 }
 LENGTH = re.compile(r"[\d.]+(px|r?em|ch|vw|vh)")
+SHORTER = 1.1  # by less, a height was not meant to make a thing shorter
 RIGID = re.compile(r"none|(\d+) 0 (\S+)")
 ONLY_IMAGES = re.compile(r"(url|[\w-]+-gradient)\(.*\)", re.S)
 
@@ -55,6 +57,8 @@ def _is_a_means(case: Case, one: Declaration) -> bool:
     is_cropping = one.name.startswith("overflow") and one.rule.get("height", "max-height")
     if is_cropping and "clipped_text" in case.checks and any(map(_lacking_height, case.styled_by(one.rule))):
         return False  # the content would hang out
+    if one.name.startswith("overflow") and any(node.tilted for node in case.harmed):
+        return False  # a corner ribbon is meant to lose its ends
     return any(
         re.fullmatch(name, one.name) and re.fullmatch(values, one.value) and case.checks & checks
         for name, (values, checks) in MEANS.items()
@@ -84,7 +88,9 @@ def _grown(case: Case, one: Declaration) -> Iterator[Edit]:
 def _taller(case: Case, one: Declaration, nodes: list[Node]) -> Iterator[Edit]:
     """Boxes that were given one height keep one height. One that was made shorter is not let grow back."""
     lacking = max(map(_lacking_height, nodes), default=0)
-    is_shortened = all((twin := case.scene.twin(node)) and twin.box.height > node.box.height for node in nodes)
+    is_shortened = all(
+        (twin := case.scene.twin(node)) and twin.box.height > node.box.height * SHORTER for node in nodes
+    )
     if len(nodes) > 1 and lacking and one.name == "height":
         yield edit(one.becomes(px((pixels(one.value) or nodes[0].box.height) + lacking), "min-height"))
     if one.name == "height" and (not nodes or (lacking and not is_shortened)):
@@ -112,12 +118,16 @@ def _reworded(case: Case, one: Declaration) -> Iterator[Edit]:
     """Another value that does the same job without the harm."""
     name, value, checks = one.name, one.value, case.checks
     largest = max((node.font_size for node in case.harmed), default=0)
-    if name == "line-height" and checks & {"cramped_text", "overlap", "spill", "clipped_text", "label_centre"}:
+    if name == "line-height" and (box := one.rule.get("height")) and 0 < pixels(box.value) < pixels(value):
+        yield edit(one.becomes(box.value))
+    elif name == "line-height" and checks & {"cramped_text", "overlap", "spill", "clipped_text", "label_centre"}:
         yield edit(one.becomes("1.1" if largest >= LARGE_PX else "1.3"))
     elif name in ("letter-spacing", "word-spacing") and value.startswith("-"):
         yield edit(one.becomes("-0.03em"))
     elif name == "font-size" and "cramped_text" in checks and largest < 12:
         yield edit(one.becomes("11px" if value.endswith("px") else f"max({value}, 11px)"))
+    elif name in SIDES and value.startswith("-") and checks & {"clipped_text", "page_overflow"}:
+        yield edit(one.becomes("0"))
     elif name == "flex" and (rigid := RIGID.fullmatch(value)) and checks & OUT_OF_ROOM:
         yield edit(*one.rule.setting({"flex": f"{rigid[1] or 0} 1 {rigid[2] or 'auto'}", "min-width": "0"}))
     elif name == "background" and checks & {"stretched_image", "behaviour", "unseen_element", "contrast"}:

@@ -88,7 +88,8 @@ def _for_a_bar(case: Case, bar: Node) -> Iterator[Edit]:
     screen, body = bar.page.screen, next(node for node in bar.page.nodes if node.tag == "body")
     edge = "top" if bar.box.centre[1] < screen.centre[1] else "bottom"
     held, twin = _held_at(case, edge, bar), case.scene.twin(bar)
-    room = bar.box.height - (twin.box.height if twin and twin.layer >= 0 else 0)
+    depth = bar.box.bottom if edge == "top" else screen.bottom - bar.box.y
+    room = depth - (twin.box.height if twin and twin.layer >= 0 else 0)
     padding = Style([body], {f"padding-{edge}": px(sides(body.style["padding"])[0 if edge == "top" else 2] + room)})
     is_late = any(attempt.verb == "scroll" for attempt in case.sightings[0].attempts)
     if is_late and held and edge == "top":  # room for it would gape while it does not show
@@ -100,14 +101,10 @@ def _for_a_bar(case: Case, bar: Node) -> Iterator[Edit]:
         yield from giving(case, *_pushed(held, edge, room), also=[position.becomes("sticky")])
     yield from giving(case, padding, *_pushed(held, edge, room))
     if edge == "bottom":  # a body that is as high as the screen does not grow by its padding
-        flowing = (node for node in case.scene.nodes if node.layer < 0 and not node.positioned)
-        for last in [node for node in flowing if node.style["display"] != "inline" and _ends_the_page(node)][:1]:
+        lowest = max((node for node in case.scene.texts if node.layer < 0), key=lambda node: node.box.bottom)
+        for last in [above for above in lowest.block.lineage() if above.box.y > bar.page.area.height / 2][-1:]:
             wanted = {"padding-bottom": px(sides(last.style["padding"])[2] + room)}
             yield from giving(case, Style([last], wanted, suits=lambda _: False), *_pushed(held, edge, room))
-
-
-def _ends_the_page(node: Node) -> bool:
-    return node.box.y > 0 and node.box.bottom > node.page.area.height - CLEAR_PX
 
 
 def _for_a_bar_in_the_flow(case: Case) -> Iterator[Edit]:
@@ -150,6 +147,7 @@ def _for_a_badge(case: Case, rule: Rule) -> Iterator[Edit]:
         return
     yield from _padding_beside(case, struck, pseudo)
     yield from _moved_clear(case, rule, placed, pseudo)
+    yield from _padding_under(case, rule, placed) if not pseudo else ()
     if (position := rule.get("position")) and position.value == "absolute":
         offsets = [one.removed() for one in rule.declarations if one.name in (*WAYS, "inset", "transform", "position")]
         spacing = (
@@ -172,6 +170,20 @@ def _padding_beside(case: Case, badges: list[tuple[Node, Box]], pseudo: str) -> 
     if wanted:
         side, width = max(wanted.values(), key=lambda one: one[1])
         yield from giving(case, Style(list(wanted), {f"padding-{side}": px(width)}))
+
+
+def _padding_under(case: Case, rule: Rule, placed: list[tuple[Node, Box]]) -> Iterator[Edit]:
+    """For a button that is held at the foot of its card."""
+    holders = {
+        holder: holder.box.bottom - box.y + CLEAR_PX
+        for node, box in placed
+        for holder in [above for above in list(node.lineage())[1:] if above.style["position"] != "static"][:1]
+        if rule.get("bottom") and node.layer < 0 and box.y > holder.box.centre[1]
+    }
+    heights = [one for one in case.declarations if one.name == "height" and {*case.styled_by(one.rule)} & {*holders}]
+    if holders:
+        room = Style(list(holders), {"padding-bottom": px(max(holders.values()))})
+        yield from giving(case, room, also=[one.becomes(one.value, "min-height") for one in heights])
 
 
 def _moved_clear(case: Case, rule: Rule, badges: list[tuple[Node, Box]], pseudo: str) -> Iterator[Edit]:

@@ -38,7 +38,13 @@ def _closing(case: Case, panel: Node) -> Iterator[Edit]:
     if re.search(r"\.hidden\s*=", case.code.js):  # any `display` outranks the attribute
         yield from giving(case, Style([panel], {"display": "none"}, "[hidden]"))
     closers = [part for part in panel.subtree() if part.seen and part.control and says_close(part)]
-    if closers and ("dialogs" in case.checks or case.harmed[0] in closers):
+    says_more = any(part.seen_words and not any(one.contains(part) for one in closers) for part in panel.subtree())
+    if (
+        closers
+        and says_more
+        and (panel.positioned or panel.framed)
+        and ("dialogs" in case.checks or case.harmed[0] in closers)
+    ):
         # On the document, since the panel may be made later.
         targets, click = literal(case, ", ".join(map(selector, closers))), literal(case, "click")
         handler = f"(event) => event.target.closest({targets}) && {found(case, panel)}.remove()"
