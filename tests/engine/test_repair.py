@@ -7,6 +7,7 @@ from visionqa.engine.findings import Culprit
 from visionqa.engine.inspection import inspect_variation
 from visionqa.engine.repair import diagnose
 from visionqa.engine.repair.bench import Bench, Limit, Spot
+from visionqa.engine.repair.edits.scripts import PLAIN_PRICE
 from visionqa.engine.repair.script import Script
 from visionqa.engine.trial import Code, Treatment
 
@@ -91,7 +92,7 @@ YARD = page(
     """<div class=hero><h1>Tea</h1></div><img class=face src=/photo.png alt=Ann>
     <div class=row><div class=cell>Green</div><div class=cell>Black</div><div class=cell>White</div>
     <div class=cell>Red</div></div>
-    <p class=price>$48</p><ul class=menu><li>Home</li></ul>
+    <p class=price>$48</p><nav><ul class=menu><li>Home</li></ul></nav>
     <form id=join action=/join method=post><input class=field name=email><button>Go</button></form>""",
     """.hero{height:200px;color:#fff;background:#111 url(/photo.png) center/cover}h1{margin:0;padding:24px}
     .face{width:60px;height:60px;border-radius:50%;object-fit:cover}.menu{width:46px;overflow:hidden;padding:0}
@@ -142,3 +143,22 @@ def test_an_edit_of_a_few_characters_says_where_they_are():
     js = "const p = price(); show(p, p * 2);"
     at = js.index("p * 2")
     assert Script(js).span(at, at + 1).replaced("+p").words == "replace `show(p, p * 2` with `show(p, +p * 2`"
+
+
+@pytest.mark.parametrize(
+    ("js", "count"),
+    [
+        ("for (var i = 0; i < 3; i++) { var tea = teas[i]; chips[i].onclick = () => pick(tea) }", 1),
+        ("for (var tea of teas) chip(() => pick(tea))", 1),
+        ("for (const one of teas) { if (one.on) { var chosen = one; wait(() => chosen) } } show(chosen)", 0),
+        ("var tea; chip(() => pick(tea))", 0),
+    ],
+)
+def test_only_a_var_that_a_loops_handlers_share_may_become_let(js, count):
+    assert len(Script(js).loop_vars) == count
+
+
+@pytest.mark.parametrize("text", ["3 for $10", "Was $59, now $49", "1.299,00 €", "12,50 €", "$1.299", "$5k", "-$4"])
+def test_a_price_that_its_digits_would_not_tell_is_not_read(text):
+    assert not PLAIN_PRICE.fullmatch(text)
+    assert PLAIN_PRICE.fullmatch("From $1,299.50 a year")

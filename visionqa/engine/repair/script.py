@@ -1,6 +1,7 @@
 """A variation's script as its author wrote it: where each statement stands."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -12,7 +13,10 @@ from visionqa.engine.repair.source import Part, Splice, quote
 DECLARATIONS = {"lexical_declaration", "variable_declaration"}
 STATEMENTS = {"expression_statement", "while_statement", "throw_statement", "return_statement", *DECLARATIONS}
 LOOPS = {"for_statement", "for_in_statement"}
+BLOCKS = {"program", "statement_block", *LOOPS}
+FUNCTIONS = ("arrow_function", "function_expression")
 SHORTEST_QUOTE = 12
+MOST_WORDS_AROUND = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +30,7 @@ class Statement(Part):
     @property
     def is_in_a_callback(self) -> bool:
         block = self.node.parent
-        return bool(block and block.parent and block.parent.type in ("arrow_function", "function_expression"))
+        return bool(block and block.parent and block.parent.type in FUNCTIONS)
 
     def holds(self, other: Part) -> bool:
         return other is not self and other.file == "js" and self.start <= other.start and other.end <= self.end
@@ -48,11 +52,14 @@ class Fragment(Part):
     def replaced(self, text: str) -> Splice:
         """Its words quote enough of what is around it to find it."""
         start, end, source = self.start, self.end, self.source
-        while source.count(source[start:end]) > 1 or (end - start < SHORTEST_QUOTE and end - start < len(source)):
+        for _ in range(MOST_WORDS_AROUND):
+            if end - start >= SHORTEST_QUOTE and source.count(source[start:end]) == 1:
+                break
             start -= len(found[0]) if (found := re.search(r"\w*\W?\Z", source[max(start - 40, 0) : start])) else 0
-            end += len(found[0]) if (found := re.match(r"\W?\w*", source[end:])) else 0
+            end += len(found[0]) if (found := re.match(r"\W?\w*", source[end : end + 40])) else 0
         old, new = source[start:end], source[start : self.start] + text + source[self.end : end]
-        return replace(super().replaced(text), words=f"replace {quote(old)} with {quote(new)}")
+        line = f"in line {self.culprit.line}, " * (source.count(old) > 1)
+        return replace(super().replaced(text), words=f"{line}replace {quote(old)} with {quote(new)}")
 
 
 class Script:
@@ -78,10 +85,19 @@ class Script:
 
     @property
     def loop_vars(self) -> list[Part]:
-        """Each `var` keyword of which all the turns of a loop share the variable."""
-        loops = (node for node in below(self._program) if node.type in LOOPS)
-        spans = {self._span(node) for loop in loops for node in below(loop) if node.type == "var"}
-        return [self.span(*span) for span in sorted(spans)]
+        """The `var` of each variable that a loop's handlers share, and that nothing outside its block uses."""
+        uses: defaultdict[bytes | None, list[Node]] = defaultdict(list)
+        for node in (node for node in below(self._program) if node.type == "identifier"):
+            uses[node.text].append(node)
+        found = []
+        for word in (node for node in below(self._program) if node.type == "var" and node.parent):
+            block, name = next(one for one in _above(word) if one.type in BLOCKS), word.next_named_sibling
+            loop = next((one for one in _above(word) if one.type in LOOPS), None)
+            places = uses[(name.children or [name])[0].text] if name else []
+            is_local = all(block.start_byte <= one.start_byte < block.end_byte for one in places)
+            if loop and is_local and any(_is_in_a_function(one, loop) for one in places):
+                found.append(self.part(word))
+        return found
 
     def part(self, node: Node) -> Part:
         return self.span(*self._span(node))
@@ -104,3 +120,12 @@ def below(root: Node) -> Iterator[Node]:
     while pending:
         yield (node := pending.pop())
         pending += node.children[::-1]
+
+
+def _above(node: Node) -> Iterator[Node]:
+    while node.parent:
+        yield (node := node.parent)
+
+
+def _is_in_a_function(node: Node, within: Node) -> bool:
+    return any(one.type in FUNCTIONS and one.start_byte > within.start_byte for one in _above(node))

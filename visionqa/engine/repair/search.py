@@ -121,7 +121,7 @@ class Search:
     def _gentlest(self, version: Version, edit: Edit, tried: Version, spot: Spot) -> Version:
         code = edit.gentler and edit.gentler.on(version.code)
         if edit.gentler and code and (found := self.bench.try_at(code, spot, is_last=True)):
-            gentle = Version(code, found, (*version.edits, edit.gentler))
+            gentle = Version(code, found, (*version.edits, replace(edit.gentler, concedes=edit.concedes)))
             if gentle.marks <= tried.marks and _changes(gentle.found) == _changes(tried.found):
                 return gentle
         return tried

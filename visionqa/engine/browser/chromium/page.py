@@ -141,14 +141,11 @@ class ChromiumPage:
         if self._has_service_worker:
             await self._send("Network.setBypassServiceWorker", {"bypass": True})
 
-    def _meet_worker(self) -> None:
-        async def bypass() -> None:
-            with suppress(BrowserError):
+    async def _meet_worker(self) -> None:
+        is_first, self._has_service_worker = not self._has_service_worker, True
+        if is_first and self._bypasses:
+            with suppress(BrowserError):  # the page has gone
                 await self.bypass_service_workers()
-
-        self._has_service_worker = True
-        if self._bypasses:
-            self._bypassing = asyncio.create_task(bypass())
 
     async def intercept_sockets(self) -> None:
         await self._call(self._page.context.route_web_socket(re.compile(""), self._relay))

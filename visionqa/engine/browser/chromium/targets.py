@@ -1,7 +1,7 @@
 """What only the browser's own session hears: why a tab died, and the requests of its pop-ups and service workers."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ class Owner:
     target: str
     requests: Requests
     calls: Calls
-    meet_service_worker: Callable[[], object]
+    meet_service_worker: Callable[[], Awaitable[None]]
 
 
 class Targets:
@@ -56,8 +56,6 @@ class Targets:
         if owner := self.owners.get(target.get("browserContextId")):
             self._offshoots[target["targetId"]] = owner, target["type"]
             self._choose_patterns()
-            if target["type"] == "service_worker":
-                owner.meet_service_worker()
 
     def _destroyed(self, event: Event) -> None:
         if self._offshoots.pop(event["targetId"], None):
@@ -71,6 +69,8 @@ class Targets:
     async def _paused(self, event: Event) -> None:
         await asyncio.shield(self._chosen)
         if found := self._offshoots.get(event["frameId"]):
+            if found[1] == "service_worker":  # which cannot start until its script has been let through
+                await found[0].meet_service_worker()
             await found[0].requests.decide(self._session, event, in_new_tab=found[1] == "page")
         else:
             with suppress(PlaywrightError):

@@ -223,6 +223,11 @@ def _for_all_the_text(case: Case, nodes: list[Node]) -> Iterator[Edit]:
     texts = dict.fromkeys(part for block in case.styled_by(rule) for part in block.subtree() if part.seen_words)
     readings = {node: reading for node in texts if node not in nodes for reading in case.scene.readings(node)[:1]}
     unsuited = [node for node, one in readings.items() if colour.contrast(plain, one.behind) < COMFORTABLE_CONTRAST]
+    unsuited += [node for node in readings if _is_asked_for(case, node)]
+    within = [part for block in case.styled_by(rule) for part in block.subtree()[1:]]
+    unsuited += [
+        part for part in within if part.is_field or (part.control and not part.seen)
+    ]  # whose ground is unknown
     if (left_out := exceptions(unsuited, nodes)) or not unsuited:
         parts = f":not({', '.join(left_out)})" if left_out else "*"
         values = case.sheet.forced({"color": colour.to_hex(plain)})

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from visionqa.engine.measure.dialogs import says_close
 from visionqa.engine.measure.selectors import called
 from visionqa.engine.measure.snapshot import Node
 from visionqa.engine.repair.edits.statements import appended, found, literal, with_attribute
@@ -41,9 +42,13 @@ def _dressed(case: Case) -> Iterator[Edit]:
     if "default look" not in case.said or (node := case.harmed[0]).classes:
         return
     own = (one for one in case.scene.nodes if one.classes and one.tag == node.tag and case.scene.twin(one))
-    alike = [one for one in own if one.is_field == node.is_field and not one.handler]
+    alike = [one for one in own if one.is_field == node.is_field and not (one.handler or one.disabled)]
     if like := min(alike, key=lambda one: abs(one.index - node.index), default=None):
-        yield edit(with_attribute(case, node, "class", " ".join(like.classes)))
+        # A class that only one of them has may stand for its state or its job.
+        others = [one for one in alike if one is not like] or [like]
+        shared = (name for name in like.classes if any(name in one.classes for one in others))
+        if looks := [name for name in shared if not name.startswith(("js-", "is-"))]:
+            yield edit(with_attribute(case, node, "class", " ".join(looks)))
 
 
 def _joining_a_form(case: Case) -> Iterator[Edit]:
@@ -51,12 +56,21 @@ def _joining_a_form(case: Case) -> Iterator[Edit]:
     attempt = case.sightings[0].fault.attempt
     if not (attempt and (node := attempt.node) and node.made and node.tag == "button" and "nothing" in case.said):
         return
-    forms = [one for one in case.scene.nodes if one.tag == "form"]
-    if node.form and not any(one.submits and one.seen for one in node.form.subtree()):
+    forms = [one for one in case.scene.nodes if one.tag == "form" and not _is_a_search(one)]
+    old = node.form and case.scene.twin(node.form)
+    if node.form and old and _can_be_sent(old) and not _can_be_sent(node.form) and not says_close(node):
         for kind in re.finditer(r"""type\s*=\s*\\?["']?(button)""", case.code.js):
             yield edit(case.script.span(*kind.span(1)).replaced("submit"))
-    elif not node.form and len(forms) == 1 and re.search(r"type\s*=\W*submit", case.code.js):
+    elif not node.form and len(forms) == 1 and re.search(r"<button[^<>]* type=\W*submit", case.code.js):
         yield edit(*_joined(case, node, forms[0]))
+
+
+def _can_be_sent(form: Node) -> bool:
+    return any(one.submits and one.seen for one in form.subtree())
+
+
+def _is_a_search(form: Node) -> bool:
+    return form.role == "search" or any(one.input_type == "search" for one in form.subtree())
 
 
 def _joined(case: Case, node: Node, form: Node) -> list[Splice]:

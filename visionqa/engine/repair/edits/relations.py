@@ -12,7 +12,6 @@ from visionqa.engine.repair.suspects import Case, pseudo_of
 
 SPACE_PX = 8
 OFFSETS = ("margin-top", "top", "vertical-align", "align-self")
-PUSHES = ("padding-top", "line-height")
 
 
 def restoring(case: Case) -> Iterator[Edit]:
@@ -25,7 +24,8 @@ def _proportion(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
     twin = case.scene.twin(node)
     if "circle" in case.said or (twin and twin.box.width == twin.box.height):
         for one in (one for one in case.declarations[:1] if one.name in ("width", "height") and "%" not in one.value):
-            yield edit(*one.rule.setting(dict.fromkeys(("width", "height"), one.value + one.importance)))
+            other = "height" if one.name == "width" else "width"
+            yield from [] if one.rule.get(other) else [edit(*one.rule.setting({other: one.value + one.importance}))]
     if twin and "circle" in case.said:
         yield from giving(case, Style(case.harmed, {"flex": "none"}))
         pictures = [one for one in case.harmed if one.is_picture]
@@ -73,7 +73,8 @@ def _row(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
 
 def _line(case: Case, node: Node, other: Node | None) -> Iterator[Edit]:
     if other is None and "its first line" in case.said:  # the text was pushed off its icon
-        yield from (edit(one.removed()) for one in case.declarations if one is case.cause and one.name in PUSHES)
+        pushing = (one for one in case.declarations if one is case.cause and one.name == "padding-top")
+        yield from (replace(edit(one.removed()), concedes=True) for one in pushing)
         return
     if other is None:  # it has left the middle
         yield from giving(case, Style(case.harmed, {"margin-inline": "auto"}))

@@ -54,20 +54,21 @@ def _is_by_accident(case: Case, caught: list[Node], meant: list[Node]) -> bool:
 
 
 def _to_what_is_new(case: Case) -> Iterator[Edit]:
-    """Bare tags, such as `ul li`, were written for a new block and reach the page's own too."""
+    """Bare tags, such as `ul li`, were written for a new block and reach the page's navigation too."""
     splices = []
     for rule in (rule for rule in case.sheet.rules if not rule.is_nested):
         styled = case.styled_by(rule)
         roots = {[one for one in node.lineage() if one.made][-1] for node in styled if node.made}
         homes = {f"#{root.id}" if root.id else kind(root) for root in roots}
-        is_struck = any(not node.made and any(map(node.is_related, case.involved[:50])) for node in styled)
-        if is_struck and len(homes) == 1 and (home := homes.pop())[0] in ".#":
+        struck = [node for node in styled if not node.made and any(map(node.is_related, case.involved[:50]))]
+        is_by_accident = any(node in case.scene.remember(accidents) for node in struck)
+        if is_by_accident and len(homes) == 1 and (home := homes.pop())[0] in ".#":
             for one in (one for one in rule.selectors if re.fullmatch(r"[\w\s>:-]+", one.text)):
                 first, rest = re.split(r"(?=[\s>:]|$)", one.text, maxsplit=1)
                 is_root = all(root.tag == first for root in roots)
                 splices.append(one.replaced(home + rest if is_root else f"{home} {one.text}"))
     if splices:
-        yield edit(*splices, changes_content=True)
+        yield edit(*splices)
 
 
 def _own_class(case: Case, new: list[Node], struck: list[Node]) -> Iterator[Edit]:

@@ -42,9 +42,9 @@ REWRITES = [
 INTERFERES = re.compile(r"[\w.]+\.(stop(Immediate)?Propagation|preventDefault)\(\);?|return false;?")
 REPEATS = re.compile(r"\.(click|submit|requestSubmit|dispatchEvent|push|trigger|toggle\w*)\(")
 NUMBER_READERS = ("parseFloat", "parseInt", "Number")
-PRICE = re.compile(r"[$€£¥] ?\d|\d ?[$€£¥]")
-# Where a comma may be the decimal mark, dropping it would show a wrong price.
-DECIMAL_COMMA = re.compile(r"\d,\d\d?(?!\d)|\d\.\d{3}(?!\d)")
+CURRENCY = re.compile(r"[$€£¥]")
+# With a second number, a decimal comma or a "k" for thousands, keeping only its digits would show a wrong price.
+PLAIN_PRICE = re.compile(r"[^\d.-]*(\d+|\d{1,3}(,\d{3})+)(\.\d\d)?(?![kKmM]\b)[^\d.]*")
 
 
 def rewriting(case: Case) -> Iterator[Edit]:
@@ -109,9 +109,9 @@ def _reading_prices(case: Case) -> Iterator[Edit]:
     """A price such as $49 is no number until its sign is taken off."""
     if '"NaN"' not in case.said or not isinstance(case.cause, Statement):
         return
-    wordings = (node.phrase or node.text for node in (case.scene.before or case.scene.after).page.nodes)
-    prices = [text for text in wordings if PRICE.search(text)]
-    if not prices or any(map(DECIMAL_COMMA.search, prices)):
+    homes = (twin for node in case.harmed for above in list(node.lineage())[:3] if (twin := case.scene.twin(above)))
+    prices = {text for home in homes for node in home.subtree() if CURRENCY.search(text := node.phrase or node.text)}
+    if not prices or not all(map(PLAIN_PRICE.fullmatch, prices)):
         return
     for node in (part for one in (case.cause, *case.script.statements) for part in below(one.node)):
         parent, call = node.parent, node.parent and node.parent.parent
