@@ -182,8 +182,6 @@ class Player:
         alike = alike or (can.buttons if self._worked and self._worked[-1].label else [])
         named = can.of([*self._hint[0], *self._keys], []) if self._worked else []
         worked = can.allowed(list(dict.fromkeys(self._worked[::-1]))[:4])
-        chose = any(move.gesture is Gesture.CLICK for move in self._starters[-1:]) and moment.begins
-        places = can.clicks[:2] if chose and scene.board and not self._keys else []
         known = [
             (
                 [move for move in (*alike[:3], *named) if move not in self._met],
@@ -217,7 +215,7 @@ class Player:
             *can.wasd[:2],
             *can.allowed([click(scene.spot(0.6, 0.4), ms=LONG_HOLD_MS)]),
         ]
-        swaps = [] if moment.runs else can.swaps[: None if self._is_puzzle else 1]
+        swaps = [] if moment.runs else can.swaps[: None if self._is_puzzle else 3 if scene.cells else 1]
         later = [wait(INTRODUCTION_MS), *can.searches(0.9)] if not self._worked else []
         return [
             (ways_on, 80, "The game may have ended"),
@@ -229,7 +227,6 @@ class Player:
                 "It may be a menu",
             ),
             (can.of(self._keys, self._gestures), 90, "The game names it"),
-            (places, 85, "The last click may have chosen something to place"),
             (can.allowed(again), 85, "It started the game"),
             (sorted(common, key=self._met.__contains__), 80, "A common control"),
             (swaps, 80, "It may be a puzzle that refuses most moves"),

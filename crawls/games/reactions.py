@@ -35,7 +35,7 @@ class Reaction(StrEnum):
             Reaction.COSMETIC: "Only a cursor, a hover or a click effect",
             Reaction.LEAD: "One of them did something, and is tried alone",
             Reaction.UNREPEATABLE: "The picture differed, but not in the same way twice",
-            Reaction.SOUND: "It made a sound, but nothing that can be seen",
+            Reaction.SOUND: "It made a sound or touched the page, but nothing that can be seen",
             Reaction.NONE: "The same as with no input",
         }[self]
 
@@ -47,7 +47,7 @@ def of(trial: Trial, *, in_play: bool) -> Reaction:
     """`in_play` says that this control has only just started or played the game, so that it would not start it now."""
     move = trial.move
     if move.gesture is Gesture.WAIT or not trial.changed.any():
-        return Reaction.SOUND if trial.sounded else Reaction.NONE
+        return Reaction.SOUND if trial.is_noticed else Reaction.NONE
     if not trial.repeatable:
         return Reaction.UNREPEATABLE
     if move.gesture is Gesture.SEARCH:

@@ -24,6 +24,7 @@ CHROME = Phrases(
     """new game, reset, menu, help, how to, settings, options, sound, music, mute, fullscreen, share, credits, about,
     theme, undo, hint, stop, shuffle, scores, leaderboard"""
 )
+TYPING = re.compile(r"(?i)\btype (the|each|these|as|a word)\b|\btyping\b")
 _NAMED_KEYS = {
     r"arrows|arrow keys?|cursor keys|any arrow|direction keys": ARROWS,
     r"wasd|w\W{1,2}a\W{1,2}s\W{1,2}d": WASD,
@@ -123,6 +124,10 @@ def buttons(scene: Scene) -> list[Line]:
     """Those that may be the game's own, such as "Hit" or "Rock". Squares come last: they are tried anyway."""
     found = [line for line in scene.lines if line.pressable and line.box.share_inside(scene.view) > 0.5]
     return sorted(found, key=lambda line: bool(scene.cells) and scene.is_on_board(line.box.centre))
+
+
+def asks_for_words(scene: Scene) -> bool:
+    return any(TYPING.search(line.text) for line in scene.lines if not line.link)
 
 
 def is_loading(scene: Scene) -> bool:

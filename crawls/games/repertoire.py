@@ -64,7 +64,8 @@ class Repertoire:
 
     def _swap(self, chance: random.Random) -> list[Move]:
         """Many short drags, since most swaps of a puzzle's neighbours are refused."""
-        spots = ((chance.uniform(0.2, 0.8), chance.uniform(0.2, 0.8)) for _ in range(STROKES))
+        rim = 0 if self._scene.cells else 0.2  # on a canvas the board's own edges are not known
+        spots = ((chance.uniform(rim, 1 - rim), chance.uniform(rim, 1 - rim)) for _ in range(STROKES))
         drags = (
             drag(*self._scene.neighbours(*spot, sideways=n % 2 == 0), 3 * BRIEF_MS) for n, spot in enumerate(spots)
         )

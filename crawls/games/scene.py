@@ -28,7 +28,7 @@ class Scene:
     framed: bool = False
     lines: list[Line] = field(default_factory=list)
     cells: list[Box] = field(default_factory=list)  # the squares of a board made of elements
-    sounds: int = 0  # begun since the page loaded
+    signs: int = 0  # of life, since the page loaded: sounds, and changes to the page as an input came
 
     @property
     def needs_ocr(self) -> bool:

@@ -239,6 +239,7 @@ class Session:
         seen.blank, seen.ever_shown = twins.frame.is_blank(twins.scene.box), seen.ever_shown or not self._is_waiting()
         seen.in_step, seen.noise = twins.in_step, frames.share(twins.noise, twins.scene.box)
         seen.on_canvas = twins.scene.surface == "canvas"
+        seen.wants_words |= reading.asks_for_words(twins.scene)
         seen.steering_keys = self._player.steering_keys
 
     def _finish(self) -> None:

@@ -232,7 +232,7 @@ class Take:
             not self._home.is_main,
             lines,
             [Box(*cell).shifted(*window[:2]) for cell in found["cells"]],
-            found["sounds"],
+            found["signs"],
         )
 
     async def _window(self, frame: PageFrame) -> Box | None:

@@ -35,7 +35,7 @@ class Trial:
     noise: Cells
     pointer_from: Point | None = None
     repeatable: bool = True  # a fresh load that got the same inputs ended in the same picture
-    sounded: bool = False  # the input set off a sound
+    is_noticed: bool = False  # the input set off a sound, or some change to the page
     left_alone: Frame | None = None  # a while after the input
     made_twice: Clip | None = None  # the same input again, after that
     box: Box = field(init=False)
@@ -85,7 +85,7 @@ class Twins:
         self._unplayed: Take | None = None
         self._pointer: Point | None = None
         self._stalled: set[str] = set()
-        self._extra_sounds = 0  # that the lead has made and its twin has not
+        self._extra_signs = 0  # that the lead has made and its twin has not
         self._futile: set[Move] = set()  # long moves that did nothing, which are slow to repeat
         self._effects: list[Effect] = []
         self.line: list[Move] = []  # all that has been done, which a fresh load repeats
@@ -139,8 +139,8 @@ class Twins:
         trial = Trial(move, tuple(self.line), self.frame, self.scene, played, unplayed, self.noise, self._pointer)
         self.line.append(move)
         self.frame, self.scene, self._pointer = played.after, played.scene, [self._pointer, *move.points][-1]
-        extra_sounds = played.scene.sounds - unplayed.scene.sounds
-        trial.sounded, self._extra_sounds = extra_sounds > self._extra_sounds, extra_sounds
+        extra_signs = played.scene.signs - unplayed.scene.signs
+        trial.is_noticed, self._extra_signs = extra_signs > self._extra_signs, extra_signs
         if trial.changed.any():
             await self._retire(twin)
             if self.noise.any():
@@ -189,7 +189,7 @@ class Twins:
 
     async def _rehearse(self, line: Sequence[Move]) -> Take:
         """A fresh load that has repeated these moves."""
-        take, self._extra_sounds = await self._create(), 0
+        take, self._extra_signs = await self._create(), 0
         await take.load(self._date_ms)
         for number, move in enumerate(line):
             await take.replay(move, shown=number >= len(line) - SHOWN_AGAIN)

@@ -44,6 +44,7 @@ class Evidence:
     ever_shown: bool = False  # more than a blank or a loading screen
     blank: bool = False  # at the end
     on_canvas: bool = False
+    wants_words: bool = False  # it says to type something
     was_stuck: bool = False  # at some moment, every input was tried in vain
     refuses: bool = False  # it is over, and the way that it names to play again does nothing
     in_step: bool = True
@@ -175,6 +176,8 @@ def _doubt(seen: Evidence) -> str | None:
     lost = any(one.reaction is Reaction.LEAD and two.reaction is Reaction.NONE for one, two in pairwise(vain))
     if lost or any(turn.reaction is Reaction.SOUND for turn in vain):
         return f"The game notices input, but no move that it accepts was found. {help_us}"
+    if seen.wants_words and not seen.responses:
+        return "The game seems to ask for words to be typed, which is not tested. Try it by hand."
     ran_on = sum(turn.moving and not turn.over for turn in vain) > 1
     if seen.ended_ms is not None and (not ran_on or len({turn.at_ms for turn in seen.responses}) >= LEAST_RESPONSES):
         return "The game responded, but was over too soon to be sure. Name the key that restarts it with --controls."

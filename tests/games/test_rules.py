@@ -176,3 +176,11 @@ def test_a_search_that_found_one_move_is_made_again_for_the_next():
         return Reaction.PLAY if word and move.key == word[0] and word.pop(0) else Reaction.NONE
 
     assert responses_within(30, Scene(VIEW, VIEW), react) == 4
+
+
+def test_a_game_that_asks_for_words_is_not_called_unresponsive():
+    wants_words = reading.asks_for_words(showing("Type the falling words"))
+    silence = {"turns": turns(*[Reaction.NONE] * 9), "ever_shown": True, "was_stuck": True}
+
+    assert decide(Evidence(**silence, wants_words=wants_words))[0] == "undecided"
+    assert decide(Evidence(**silence))[0] == "unresponsive"

@@ -144,3 +144,13 @@ def test_the_clock_stands_still_while_a_sound_that_the_game_waits_for_is_loading
         return title
 
     assert engines.run(title_after_a_moment()) == "Ready"
+
+
+def test_a_game_whose_answer_is_too_faint_to_see_is_not_called_broken(site):
+    letters = "<canvas width=40 height=40></canvas>" * 9
+    marking = "onmousedown = (event) => (event.target.style.background = '#fafafa')"
+
+    log = play(site, f"<h1>Find the words</h1>{letters}<script>{marking}</script>", viewport="240x240")
+
+    assert (log.verdict, log.defects) == ("undecided", [])
+    assert "notices input" in log.game["reason"]

@@ -5,6 +5,7 @@ import { skipUnseenPainting } from "./painting.js";
 import { roots } from "./roots.js";
 import { muteSound } from "./sound.js";
 import { focus, survey } from "./stage.js";
+import { countStirs } from "./stirs.js";
 import { advance, frameRate, takeOverClock } from "./winding.js";
 import { watchCanvasText } from "./writing.js";
 
@@ -12,6 +13,7 @@ import { watchCanvasText } from "./writing.js";
 export function watchGame(date) {
   takeOverClock(date);
   muteSound();
+  countStirs();
   holdForLoading();
   watchShadows((root) => roots.push(root));
   watchListeners();

@@ -5,6 +5,7 @@ import { viewportOwner } from "../core/scrolling.js";
 import { sheetOf } from "../core/sheets.js";
 import { all, boxOf, inView, isShown, roots } from "./roots.js";
 import { sounds } from "./sound.js";
+import { stirs } from "./stirs.js";
 import { canvasLines, MOST_LINES } from "./writing.js";
 
 /** @import { AnyElement } from "../core/dom.js" */
@@ -83,7 +84,7 @@ function* pageLines() {
 /** The squares of a game made of elements: the largest family of siblings of one size. */
 function board() {
   const families = new Map();
-  for (const element of all("div,td,button,li,span,img,rect").slice(0, 5000)) {
+  for (const element of all("div,td,button,li,span,img,rect,canvas").slice(0, 5000)) {
     const box = element.getBoundingClientRect();
     const squarish = box.width >= 12 && box.width < 2 * box.height && box.height < 2 * box.width;
     if (!squarish || !inView(box) || element.closest("a[href],nav,header,footer") || !isShown(element)) continue;
@@ -102,7 +103,12 @@ function mainCanvas() {
 export function survey() {
   const canvas = mainCanvas();
   const lines = [...canvasLines(), ...pageLines()].slice(0, MOST_LINES);
-  return { canvas: canvas && boxOf(canvas.getBoundingClientRect()), cells: canvas ? [] : board(), lines, sounds };
+  return {
+    canvas: canvas && boxOf(canvas.getBoundingClientRect()),
+    cells: canvas ? [] : board(),
+    lines,
+    signs: sounds + stirs,
+  };
 }
 
 // A focus ring, a selection and a scrolled page all follow input, and none of them is the game's doing.
