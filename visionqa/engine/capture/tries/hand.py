@@ -172,7 +172,8 @@ class Hand:
 
     async def _settle(self) -> None:
         self.visit.clock_ms = await self.probe.settle()
-        if self.visit.traffic.busy:
+        # A held request fails at some real moment, and what the page does then must get its time in each arm.
+        if self.visit.traffic.busy or self._awaits_answer:
             self.visit.renew_patience(1)
             await self.visit.calm()
             self.visit.clock_ms = await self.probe.settle()
