@@ -292,6 +292,13 @@ def test_a_hover_style_is_checked_though_only_a_phone_is_listed(use):
     assert [(defect.check, defect.state) for defect in found.defects] == [("contrast", 'on hover over "One more"')]
 
 
+def test_a_band_that_scrolls_in_under_the_resting_pointer_is_still_pointed_at(use):
+    bands = "a{display:block;height:300px;margin-bottom:900px;color:#111}.second{background:#eee}"
+    html = page("<a class=first href=/green>Green</a><a class=second href=/black>Black</a>", bands)
+    found = use(".first:hover{color:#14532d}.second:hover{color:#ddd}", html=html)
+    assert [(defect.check, defect.state) for defect in found.defects] == [("contrast", 'on hover over "Black"')]
+
+
 def test_cards_that_turn_over_under_the_pointer_are_sound_and_one_stands_for_all(use):
     html = page(
         "<main>" + "<div class=card><div class=front>Assam</div></div>" * 3 + "</main>",

@@ -1,6 +1,7 @@
 """What really changed about one element, leaving out what merely follows from a change elsewhere."""
 
 import re
+from functools import lru_cache
 
 from visionqa.engine.measure.snapshot import Node
 
@@ -26,6 +27,7 @@ FAMILIES = [
 ]
 
 
+@lru_cache(maxsize=2048)
 def family(longhand: str) -> str:
     """The name under which the snapshot keeps a property."""
     return next((pattern.sub(name, longhand) for pattern, name in FAMILIES if pattern.match(longhand)), longhand)

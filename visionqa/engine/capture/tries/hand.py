@@ -37,6 +37,7 @@ class Hand:
         self.visit, self.probe, self.page = visit, visit.probe, visit.tab.page
         self.holder, self.pen = Holder(), Pen(visit, self._aim)
         self.is_lost = False  # the page hung, crashed or left
+        self._is_parked = False
         self._box: Box | None = None
         self._ring: int | None = None
 
@@ -101,7 +102,7 @@ class Hand:
                 elif press == "again":
                     await self.page.hands.click(*await self._aim(move.key))
                 if may_let_go:
-                    await self.page.hands.move(1, self.visit.course.viewport.height / 2)
+                    await self._park()
                     await self.probe.blur()
                     self.visit.hovering = False
                 if press != "nothing":
@@ -123,11 +124,22 @@ class Hand:
         if move.ticks and (await self.probe.approach(move.key) or {}).get("isChosen"):
             raise Declined("it is chosen already")
         x, y = await self._aim(move.key)
+        if move.verb == "hover" and self._is_parked:  # scrolling may have brought the element under the pointer
+            await self._park(beside=self._box)
+        self._is_parked = False
         if move.verb != "hover" and not move.enter:  # what the pointer alone brings out is not the click's doing
             await self.page.hands.move(x, y)
             await self._settle()
             return await self._aim(move.key)
         return x, y
+
+    async def _park(self, beside: Box | None = None) -> None:
+        """At the screen's left edge."""
+        height = self.visit.course.viewport.height
+        places = [height / 2, *([beside.bottom + RING_MARGIN, beside.y - RING_MARGIN] if beside else [])]
+        clear = (y for y in places if 0 < y < height and not (beside and Box(1, y, 1, 1).intersection(beside).area))
+        await self.page.hands.move(1, next(clear, height / 2))
+        self._is_parked = True
 
     async def _aim(self, key: int) -> tuple[float, float]:
         found = await self.probe.approach(key)

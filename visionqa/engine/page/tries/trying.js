@@ -11,7 +11,7 @@ import { mutationCount } from "../experiment/authorship.js";
 import { scrollTo } from "../experiment/reveal.js";
 import { advance, runFrames } from "../experiment/winding.js";
 import { keyedElements, keyOf, tagged } from "../measure/identity.js";
-import { finishAnimations, mainScroller } from "../measure/steady.js";
+import { finishAnimationChains, finishAnimations, mainScroller } from "../measure/steady.js";
 import { differences, look } from "./look.js";
 
 /** @import { AnyElement } from "../core/dom.js" */
@@ -79,6 +79,7 @@ export async function beginTries() {
   adoptEverywhere("*{scroll-behavior:auto!important;caret-color:transparent!important}");
   listen();
   // What our scrolling began, such as a queue of fades, must not end during a try.
+  await finishAnimationChains();
   for (let round = 0; round < MOST_QUEUED && frames.size; round++) {
     clock.ms += ANIMATION_MS;
     for (const timer of timers.values()) timer.due += ANIMATION_MS;
