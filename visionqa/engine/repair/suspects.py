@@ -161,12 +161,16 @@ class Case:
 
 
 def cases_of(code: Code, sightings: list[Sighting]) -> Iterator[Case]:
-    """One for each defect, in the scene that is cheapest to try and then shows most of it. Broken code comes first."""
+    """One for each defect, in the scene that is cheapest to try and then shows most of it.
+
+    Broken code comes first, and colours last, since mending the layout may move a text off the ground that it is on.
+    """
     scenes: dict[object, dict[Scene, list[Sighting]]] = {}
     for seen in sorted(sightings, key=lambda seen: bool(seen.attempts)):
         scenes.setdefault(seen.identity, {}).setdefault(seen.scene, []).append(seen)
     chosen = [min(each.values(), key=lambda group: (len(group[0].attempts), -len(group))) for each in scenes.values()]
-    return (Case(code, group) for group in sorted(chosen, key=lambda group: not group[0].fault.breaks))
+    chosen.sort(key=lambda group: (not group[0].fault.breaks, group[0].check.name == "contrast"))
+    return (Case(code, group) for group in chosen)
 
 
 def _name(part: Part) -> tuple[str, str]:

@@ -43,8 +43,9 @@ def _wrapping_text(case: Case) -> Iterator[Edit]:
     found = (next(filter(is_unbroken, _near(node)), None) for node in case.harmed)
     if unbroken := list(dict.fromkeys(filter(None, found))):
         yield from giving(case, Style(unbroken, {"white-space": "normal"}))
-        taller = {"white-space": "normal", "height": "auto"}
-        yield from giving(case, Style([node for node in unbroken if node.control], taller))
+    near = (one for node in case.harmed for one in _near(node))
+    buttons = [one for one in near if one.control and one.style["white-space"] == "nowrap"]
+    yield from giving(case, Style(list(dict.fromkeys(buttons)), {"white-space": "normal", "height": "auto"}))
 
 
 def _sharing_a_row(case: Case) -> Iterator[Edit]:
@@ -78,7 +79,8 @@ def _growing_boxes(case: Case) -> Iterator[Edit]:
         _, _, right, bottom = Box.around([node.box, *(word.box for word in node.words)]).room_in(box.box)
         if min(right, bottom) < -2 and not case.scene.declared(box) & {"height", "max-height", "width"}:
             side = "height" if bottom < right else "width"
-            boxes[side, px(getattr(box.box, side))].append(box)
+            if side == "height" or box.box.width < box.page.screen.width:
+                boxes[side, px(getattr(box.box, side))].append(box)
     yield from giving(case, *(Style(each, {side: "auto", f"min-{side}": size}) for (side, size), each in boxes.items()))
 
 
