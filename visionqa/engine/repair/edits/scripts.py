@@ -81,13 +81,9 @@ def _guarded(case: Case, one: Statement) -> Iterator[Edit]:
     if "twice" in case.said and copies and WRITES.search(one.text) and not one.declares:
         copy = copies[-1]
         mark = f"#{copy.id}" if copy.id else kind(copy)
-        alike = of_kind(copy, copy.page.nodes[0])
-        if copy.id or (mark.startswith(".") and (len(alike) == 2 or all(it.parent is copy.parent for it in alike))):
-            exists = f"document.querySelector({literal(case, mark)})"
-            yield edit(_before(one, f"if (!{exists}) "), changes_content=True)
-            bodies = (node.children[-1] for node in below(one.node) if node.type == "arrow_function")
-            for call in (case.script.part(body) for body in bodies if body.type == "call_expression"):
-                yield edit(call.replaced(f"{exists} || {call.text}"), changes_content=True)
+        # More copies come from a loop, which may have been meant to put one in each place.
+        if copy.id or (mark.startswith(".") and len(of_kind(copy, copy.page.nodes[0])) == 2):
+            yield edit(_before(one, f"if (!document.querySelector({literal(case, mark)})) "), changes_content=True)
     # One item of a list lacks what the others have.
     lookup = re.search(rf"\b(?!document)\w+\.querySelector\({TEXT}\)(?=\.)", one.text)
     if lookup and "null" in case.said and one is case.cause and one.is_in_a_callback:

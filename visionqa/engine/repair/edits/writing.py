@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from tinycss2.serializer import serialize_identifier as escape
+
 from visionqa.engine.capture.tries.views import breakpoint_sides
 from visionqa.engine.measure.artifacts import Survey
 from visionqa.engine.measure.selectors import kind, of_kind, selector
@@ -100,6 +102,10 @@ def _ways_to(case: Case, node: Node) -> Iterator[tuple[str, list[Node]]]:
     for text, scopes in own:
         if any(scope.contains(node) for scope in scopes):
             yield f"{text} {kind(node)}", [one for scope in scopes for one in of_kind(node, scope)]
+            yield (
+                f"{text} {escape(node.tag)}",
+                [one for it in scopes for one in it.subtree()[1:] if one.tag == node.tag],
+            )
     if kind(node).startswith("."):
         yield kind(node), of_kind(node, node.page.nodes[0])
     for scope in reversed(list(node.lineage())[1:-2]):
