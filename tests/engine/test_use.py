@@ -299,6 +299,12 @@ def test_a_band_that_scrolls_in_under_the_resting_pointer_is_still_pointed_at(us
     assert [(defect.check, defect.state) for defect in found.defects] == [("contrast", 'on hover over "Black"')]
 
 
+def test_what_is_typed_must_be_readable_while_its_field_has_the_focus(use):
+    html = page("<form action=/leads method=post><input name=town> <button>Go</button></form>")
+    found = use("input:focus{background:#1d3557}", html=html)
+    assert [defect.check for defect in found.defects] == ["contrast"]
+
+
 def test_cards_that_turn_over_under_the_pointer_are_sound_and_one_stands_for_all(use):
     html = page(
         "<main>" + "<div class=card><div class=front>Assam</div></div>" * 3 + "</main>",

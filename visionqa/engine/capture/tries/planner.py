@@ -62,8 +62,10 @@ class Planner:
         """Whether filling in and sending its form is all the use that it needs."""
         form = node.form
         is_choice = node in self.touched.around_rebuilt and node.input_type in (*TOGGLES, "select")
-        # How a box is ticked, or what a widget shows while one types in it, is not seen in the filled form.
-        has_states = bool(self.scene.rules(node)) if node.input_type in TOGGLES else node.handler or node.role
+        # How a box is ticked, or what a field shows while one types in it, is not seen in the filled form.
+        on_focus = any(":focus" in rule.selector and node.index in rule.in_a_state for rule in self.scene.applied.rules)
+        shows_typing = node.handler or node.role or on_focus
+        has_states = bool(self.scene.rules(node)) if node.input_type in TOGGLES else shows_typing
         is_by_itself = is_choice or (has_states and node in self.touched.styled)
         is_part = not is_by_itself if node.input_type else form and node is self.pairing.trigger(form)
         return bool(form and is_part and self.touched.reaches(form))
