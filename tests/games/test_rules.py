@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawls.games import reading
-from crawls.games.moves import ARROWS, Gesture, press
+from crawls.games.moves import ARROWS, Gesture, click, drag, press
 from crawls.games.player import Moment, Player
 from crawls.games.reactions import Reaction, by_words
 from crawls.games.repertoire import Repertoire
@@ -184,3 +184,9 @@ def test_a_game_that_asks_for_words_is_not_called_unresponsive():
 
     assert decide(Evidence(**silence, wants_words=wants_words))[0] == "undecided"
     assert decide(Evidence(**silence))[0] == "unresponsive"
+
+
+def test_a_game_that_only_looks_pressed_is_unresponsive():
+    pressings = [Turn(move, 0, Reaction.COSMETIC, False) for move in (click((9, 9)), drag((9, 9), (50, 9)))]
+
+    assert decide(Evidence(pressings, ever_shown=True, was_stuck=True))[0] == "unresponsive"

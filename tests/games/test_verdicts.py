@@ -61,7 +61,9 @@ def test_a_board_of_elements_is_played_behind_its_dialog(site):
 
 
 def test_hover_and_pressed_styles_are_no_response(site):
-    assert play(site, game("lights", deaf=True), viewport="320x320").verdict == "unresponsive"
+    log = play(site, game("lights", deaf=True), viewport="320x320", max_steps=17)
+
+    assert {reaction for _, reaction in log.reactions[1:]} == {"none", "cosmetic"}
 
 
 def test_webgl_in_an_iframe_is_given_the_keyboard(site):

@@ -103,6 +103,7 @@ class Hand:
                     await self.page.hands.click(*await self._aim(move.key))
                 if may_let_go:
                     await self._park()
+                    self._is_parked = True
                     await self.probe.blur()
                     self.visit.hovering = False
                 if press != "nothing":
@@ -124,14 +125,15 @@ class Hand:
         if move.ticks and (await self.probe.approach(move.key) or {}).get("isChosen"):
             raise Declined("it is chosen already")
         x, y = await self._aim(move.key)
-        if move.verb == "hover" and self._is_parked:  # scrolling may have brought the element under the pointer
-            await self._park(beside=self._box)
-        self._is_parked = False
-        if move.verb != "hover" and not move.enter:  # what the pointer alone brings out is not the click's doing
+        was_parked, self._is_parked = self._is_parked, False
+        if move.enter:
+            return x, y
+        if move.verb != "hover":  # what the pointer alone brings out is not the click's doing
             await self.page.hands.move(x, y)
-            await self._settle()
-            return await self._aim(move.key)
-        return x, y
+        elif was_parked:  # scrolling may have brought the element under the pointer
+            await self._park(beside=self._box)
+        await self._settle()  # the page's answer to the scrolling is no part of the try either
+        return await self._aim(move.key)
 
     async def _park(self, beside: Box | None = None) -> None:
         """At the screen's left edge."""
@@ -139,7 +141,6 @@ class Hand:
         places = [height / 2, *([beside.bottom + RING_MARGIN, beside.y - RING_MARGIN] if beside else [])]
         clear = (y for y in places if 0 < y < height and not (beside and Box(1, y, 1, 1).intersection(beside).area))
         await self.page.hands.move(1, next(clear, height / 2))
-        self._is_parked = True
 
     async def _aim(self, key: int) -> tuple[float, float]:
         found = await self.probe.approach(key)
