@@ -1,3 +1,7 @@
+import shutil
+import subprocess
+import sys
+
 import pytest
 from django.contrib.auth.models import User
 from hypothesis import HealthCheck, settings
@@ -42,8 +46,24 @@ def api_key(project):
     return {"Authorization": f"Bearer {accounts.create_api_key(project, 'Tests')}"}
 
 
+@pytest.fixture(scope="session")
+def migrated_database(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    migrating = [sys.executable, "-c", "from visionqa.cli.startup import set_up; set_up()"]
+    subprocess.run(migrating, env=Install(folder).env, check=True)
+    return folder / "visionqa.sqlite3"
+
+
 @pytest.fixture
-def install(tmp_path):
+def empty_install(tmp_path):
     """The real `visionqa` command, on an empty data folder."""
     with Install(tmp_path / "data") as install:
         yield install
+
+
+@pytest.fixture
+def install(empty_install, migrated_database, tmp_path):
+    """The same with its tables made, which takes two seconds."""
+    (tmp_path / "data").mkdir(mode=0o700)
+    shutil.copy(migrated_database, tmp_path / "data")
+    return empty_install

@@ -68,3 +68,9 @@ def s3(monkeypatch, caplog):
     )
     server.shutdown()
     server.server_close()
+
+
+@pytest.fixture
+def install(empty_install):
+    """These tests bring data of their own."""
+    return empty_install

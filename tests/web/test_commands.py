@@ -64,18 +64,18 @@ def test_ctrl_c_cancels_the_run(install, written, site):
     assert (json.load(process.stdout)["state"], process.wait()) == ("cancelled", 130)
 
 
-def test_commands_that_start_together_on_an_empty_install_share_one_admin(install):
-    processes = [install.start("apikey", "create"), install.start("login-link", "--port", 8123)]
+def test_commands_that_start_together_on_an_empty_install_share_one_admin(empty_install):
+    processes = [empty_install.start("apikey", "create"), empty_install.start("login-link", "--port", 8123)]
     key, link = (process.stdout.read() for process in processes)
     assert re.fullmatch(r"vqa_\S+\n", key)
     assert re.fullmatch(r"http://127.0.0.1:8123/sign-in/\S+/\n", link)
 
 
-def test_doctor_says_how_to_mend_what_is_broken(install, tmp_path):
-    install.env |= {"VISIONQA_CHROMIUM": str(tmp_path / "none"), "VISIONQA_OCR_MODELS": str(tmp_path)}
-    install.env["PATH"] = str(tmp_path)  # with no Appium, so that no real device is touched
-    install.env["PLAYWRIGHT_BROWSERS_PATH"] = str(tmp_path)
-    done = install.run("doctor")
+def test_doctor_says_how_to_mend_what_is_broken(empty_install, tmp_path):
+    empty_install.env |= {"VISIONQA_CHROMIUM": str(tmp_path / "none"), "VISIONQA_OCR_MODELS": str(tmp_path)}
+    empty_install.env["PATH"] = str(tmp_path)  # with no Appium, so that no real device is touched
+    empty_install.env["PLAYWRIGHT_BROWSERS_PATH"] = str(tmp_path)
+    done = empty_install.run("doctor")
     states = dict(line.split()[:2] for line in done.stdout.splitlines())
     assert states == {"Browser": "broken", "Database": "ok", "Broker": "ok"} | dict.fromkeys(
         ["WebKit", "Firefox", "Model", "OCR", "Android"], "off"
