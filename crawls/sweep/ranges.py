@@ -30,7 +30,7 @@ def widths_to_try(sides: Iterable[int], *, fits_phones: bool) -> list[int]:
     """Widest first. A layout is tightest just above a breakpoint, and two that disagree leave a gap."""
     least = NARROWEST if fits_phones else NARROWEST_WINDOW
     edges = sorted(side for side in sides if least <= side <= WIDEST)
-    if len(edges) > MOST_BREAKPOINT_SIDES:  # the last width below a breakpoint has the most room, so it goes first
+    if len(edges) > MOST_BREAKPOINT_SIDES:  # the last width below a breakpoint has most room, so is left out first
         tight = {side for side in edges if side - 1 in edges}
         edges = sorted(edges, key=lambda side: (side not in tight, -sum(abs(side - other) <= 2 for other in edges)))
     edges = edges[:MOST_BREAKPOINT_SIDES]

@@ -60,15 +60,16 @@ class Planner:
 
     def _is_sent_anyway(self, node: Node) -> bool:
         """Whether filling in and sending its form is all the use that it needs."""
-        form = node.form
+        if not ((form := node.form) and self.touched.reaches(form)):
+            return False
+        if not node.input_type:
+            return node is self.pairing.trigger(form)
         is_choice = node in self.touched.around_rebuilt and node.input_type in (*TOGGLES, "select")
         # How a box is ticked, or what a field shows while one types in it, is not seen in the filled form.
         on_focus = any(":focus" in rule.selector and node.index in rule.in_a_state for rule in self.scene.applied.rules)
         shows_typing = node.handler or node.role or on_focus
         has_states = bool(self.scene.rules(node)) if node.input_type in TOGGLES else shows_typing
-        is_by_itself = is_choice or (has_states and node in self.touched.styled)
-        is_part = not is_by_itself if node.input_type else form and node is self.pairing.trigger(form)
-        return bool(form and is_part and self.touched.reaches(form))
+        return not (is_choice or (has_states and node in self.touched.styled))
 
     def _look(self, node: Node) -> Hashable:
         rules = tuple(rule.selector for part in node.subtree()[:20] for rule in self.scene.rules(part))

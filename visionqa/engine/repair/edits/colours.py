@@ -217,17 +217,18 @@ def _for_the_text(case: Case, nodes: list[Node]) -> Iterator[Edit]:
 
 def _for_all_the_text(case: Case, nodes: list[Node]) -> Iterator[Edit]:
     """Where a block has too many kinds of text to name them: all get one colour, but for those that it would harm."""
-    rule, plain = case.rule, _plain_on(case, [ground for node in nodes[:50] for ground in _grounds(case, node)])
-    if not (rule and plain and rule.get("background", "background-color")) or len(nodes) <= MOST_SELECTORS:
+    if not ((rule := case.rule) and rule.get("background", "background-color")) or len(nodes) <= MOST_SELECTORS:
         return
-    texts = dict.fromkeys(part for block in case.styled_by(rule) for part in block.subtree() if part.seen_words)
+    if not (plain := _plain_on(case, [ground for node in nodes[:50] for ground in _grounds(case, node)])):
+        return
+    blocks = case.styled_by(rule)
+    texts = dict.fromkeys(part for block in blocks for part in block.subtree() if part.seen_words)
     readings = {node: reading for node in texts if node not in nodes for reading in case.scene.readings(node)[:1]}
     unsuited = [node for node, one in readings.items() if colour.contrast(plain, one.behind) < COMFORTABLE_CONTRAST]
     unsuited += [node for node in readings if _is_asked_for(case, node)]
-    within = [part for block in case.styled_by(rule) for part in block.subtree()[1:]]
-    unsuited += [
-        part for part in within if part.is_field or (part.control and not part.seen)
-    ]  # whose ground is unknown
+    # The ground of a field, or of a control in a closed menu, is not known.
+    within = (part for block in blocks for part in block.subtree()[1:])
+    unsuited += [part for part in within if part.is_field or (part.control and not part.seen)]
     if (left_out := exceptions(unsuited, nodes)) or not unsuited:
         parts = f":not({', '.join(left_out)})" if left_out else "*"
         values = case.sheet.forced({"color": colour.to_hex(plain)})

@@ -41,8 +41,7 @@ def _wrapping_text(case: Case) -> Iterator[Edit]:
         return node.style["white-space"] == "nowrap" and not case.scene.sets(node, "white-space")
 
     found = (next(filter(is_unbroken, _near(node)), None) for node in case.harmed)
-    if unbroken := list(dict.fromkeys(filter(None, found))):
-        yield from giving(case, Style(unbroken, {"white-space": "normal"}))
+    yield from giving(case, Style(list(dict.fromkeys(filter(None, found))), {"white-space": "normal"}))
     near = (one for node in case.harmed for one in _near(node))
     buttons = [one for one in near if one.control and one.style["white-space"] == "nowrap"]
     yield from giving(case, Style(list(dict.fromkeys(buttons)), {"white-space": "normal", "height": "auto"}))

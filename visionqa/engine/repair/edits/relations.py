@@ -59,12 +59,13 @@ def _row(case: Case, node: Node, _: Node | None) -> Iterator[Edit]:
         return
     items, twin, media = relations.items(node), case.scene.twin(node), from_this_width(case)
     yield from giving(case, Style([one for one in items if case.scene.rules(one)], {"box-sizing": "border-box"}))
-    if twin and len(relations.lines(relations.items(twin))) == 1 and "display" not in case.scene.declared(node):
+    old_lines = relations.lines(relations.items(twin)) if twin else []
+    if len(old_lines) == 1 and "display" not in case.scene.declared(node):
         row = {"flex-wrap": "nowrap"} if node.style["display"].endswith("flex") else {"display": "flex"}
         shrinking = Style(items, {"flex-shrink": "1", "min-width": "0"}, media=media)
         yield from giving(case, Style([node], row, media=media))
         yield from giving(case, Style([node], row, media=media), shrinking)
-    if twin and (count := len(max(relations.lines(relations.items(twin)), key=len, default=[]))) > 1:
+    if (count := max(map(len, old_lines), default=0)) > 1:
         spaced = [one for one in items if "margin" in case.scene.differences(one)]
         margins = max((sum(sides(one.style["margin"])[1::2]) for one in spaced), default=0)
         share = {"max-width": f"calc(100% / {count} - {px(margins)})"}
